@@ -1,0 +1,43 @@
+// Kokkos as this project uses it, from 3.4 to 5. Their differences end here.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include "platforms/math.hpp"
+
+namespace lilliput {
+
+/// Where kernels run, in order: a CUDA stream, or the host's threads.
+using Exec = Kokkos::DefaultExecutionSpace;
+using DeviceSpace = Exec::memory_space;
+
+#if defined(KOKKOS_ENABLE_CUDA)
+inline constexpr bool on_gpu = true;
+/// Host memory that copies can reach without waiting, and that kernels can write.
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#else
+inline constexpr bool on_gpu = false;
+using PinnedSpace = Kokkos::HostSpace;
+#endif
+
+/// Has the kernel's captures passed as its arguments. Kokkos would send more than 512 bytes of them
+/// through constant memory, which waits for the host and so cannot be part of a graph.
+template <class Policy>
+auto by_argument(const Policy& policy) {
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+inline void initialize_kokkos(int device) {
+#if KOKKOS_VERSION >= 30700
+  Kokkos::initialize(
+      Kokkos::InitializationSettings().set_device_id(device).set_disable_warnings(true));
+#else
+  Kokkos::InitArguments arguments;
+  arguments.device_id = device;
+  arguments.disable_warnings = true;
+  Kokkos::initialize(arguments);
+#endif
+}
+
+}  // namespace lilliput

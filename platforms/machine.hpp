@@ -1,0 +1,48 @@
+// What this program was built for, and what it finds at run time.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace lilliput {
+
+struct Cpu {
+  std::string architecture;  ///< "x86-64" or "ppc64le"
+  std::string isa_level;     ///< that the build assumes
+  std::string abi;
+  std::string vector_unit;  ///< that the pack uses
+  int lanes = 1;
+  std::string best_vector_unit;  ///< that this CPU has
+};
+
+struct Gpu {
+  std::string name;
+  int compute_capability = 0;  ///< 90 for 9.0
+  int multiprocessors = 0;
+  std::int64_t memory_bytes = 0;
+};
+
+Cpu describe_cpu();
+
+/// Empty for a host build, and where there is no driver.
+std::vector<Gpu> find_gpus();
+
+/// As "13.0"; empty for a host build.
+std::string cuda_version();
+
+std::string fftw_version_text();
+
+/// As OMP_NUM_THREADS sets it, or else the cores that this process may use.
+int host_threads();
+
+/// Bytes that this process may still take, within its control group's limit if it has one.
+std::int64_t free_host_memory();
+
+/// Bytes that kernels may still take: those of the GPU in use, or of the host.
+std::int64_t free_device_memory();
+
+/// How many blocks or threads run side by side at the least: multiprocessors, or host threads.
+int parallel_units();
+
+}  // namespace lilliput
