@@ -1,0 +1,49 @@
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <numeric>
+#include <random>
+
+#include "core/array.hpp"
+#include "core/fixed_point.hpp"
+
+namespace lilliput {
+namespace {
+
+using Fixed = FixedPoint<40>;
+
+std::int64_t pool(const std::vector<float>& values) {
+  const Exec exec;
+  const auto terms = upload(exec, "terms", values);
+  const auto total = zeros<std::int64_t>(exec, "total", 1);
+  for_each(
+      exec, "test::pool", static_cast<Index>(values.size()),
+      KOKKOS_LAMBDA(Index i) { Fixed::add(total.data(), terms[i]); });
+  return download(exec, total)[0];
+}
+
+TEST_CASE("A fixed-point sum is the same in any order, and nearly exact", "[fixed point]") {
+  std::mt19937 random(5);
+  std::normal_distribution<float> normal(0, 100);
+  std::vector<float> terms(10'000);
+  for (float& term : terms) term = normal(random);
+
+  const std::int64_t total = pool(terms);
+  CHECK(Fixed::decode(total) ==
+        Approx(std::accumulate(terms.begin(), terms.end(), 0.0)).epsilon(1e-11));
+  std::shuffle(terms.begin(), terms.end(), random);
+  CHECK(pool(terms) == total);
+}
+
+TEST_CASE("Opposite terms cancel, even after their sum has wrapped round", "[fixed point]") {
+  const auto large = static_cast<float>(0.9 * Fixed::limit);
+  CHECK(pool({large, large, 1e-12F, 0.25F, -large, -large, -1e-12F}) == std::int64_t{1} << 38);
+}
+
+TEST_CASE("Host threads take each piece of work once", "[launch]") {
+  std::vector<int> visits(101);
+  for_each_on_host("test::visit", 101, [&](Index i) { ++visits[i]; });
+  CHECK(visits == std::vector<int>(101, 1));
+}
+
+}  // namespace
+}  // namespace lilliput
