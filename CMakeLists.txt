@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(Lilliput VERSION 0.1.0 LANGUAGES C CXX)
+
+set(LILLIPUT_BACK_END OpenMP CACHE STRING "Where kernels run: OpenMP, CUDA or Emulator")
+set(LILLIPUT_CPU native CACHE STRING "The CPU to build for, as -march or -mcpu names it")
+option(LILLIPUT_SCALAR "Use one lane, and keep the compiler from vectorising" OFF)
+option(LILLIPUT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(LILLIPUT_WERROR "Treat warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Compiler.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Kokkos.cmake)
+include(cmake/Layers.cmake)
+
+# app -> io -> physics -> core -> platforms
+add_subdirectory(platforms)
+add_subdirectory(core)
+add_subdirectory(physics)
+add_subdirectory(io)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

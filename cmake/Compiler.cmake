@@ -1,0 +1,33 @@
+# The flags of the host compiler, as the target `lilliput_flags`.
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(LILLIPUT_CCACHE ccache)
+if(LILLIPUT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${LILLIPUT_CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${LILLIPUT_CCACHE})
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(ppc|powerpc)64")
+  include(${CMAKE_CURRENT_LIST_DIR}/Power.cmake)
+else()
+  set(cpu_flags -march=${LILLIPUT_CPU})
+endif()
+
+# -Wno-psabi: packs never cross a library's interface, where their calling convention would matter.
+set(host_flags -Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=fast -fno-math-errno)
+if(LILLIPUT_WERROR)
+  list(APPEND host_flags -Werror)
+endif()
+if(LILLIPUT_SCALAR)
+  list(APPEND host_flags -DLILLIPUT_SCALAR -fno-tree-vectorize -fno-tree-slp-vectorize)
+endif()
+if(LILLIPUT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  list(APPEND host_flags ${sanitizers} -fno-omit-frame-pointer)
+endif()
+
+add_library(lilliput_flags INTERFACE)
+target_compile_features(lilliput_flags INTERFACE cxx_std_17)
+target_compile_options(lilliput_flags INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${cpu_flags};${host_flags}>")
+target_link_options(lilliput_flags INTERFACE ${sanitizers})

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace lilliput::io {
+
+/// An output that appears whole or not at all. Write to `path()`, beside the target, then
+/// `commit()`.
+class StagedFile {
+ public:
+  /// Throws InputError if the target could not be written, so make it before the long work.
+  explicit StagedFile(const std::filesystem::path& target);
+  /// Removes what was not committed.
+  ~StagedFile();
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+
+  const std::filesystem::path& path() const { return staging_; }
+  const std::filesystem::path& target() const { return target_; }
+
+  /// Puts the closed file on the disk and in the target's place. Throws RunError.
+  void commit();
+
+ private:
+  std::filesystem::path target_, staging_;
+  bool pending_ = false;
+};
+
+/// Throws InputError unless a StagedFile could be made for `target`. Leaves nothing behind.
+void require_writable(const std::filesystem::path& target);
+
+/// Replaces the file, whole or not at all.
+void write_file(const std::filesystem::path& target, std::string_view contents);
+
+}  // namespace lilliput::io

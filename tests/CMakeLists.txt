@@ -1,0 +1,38 @@
+find_package(Catch2 2.13 REQUIRED)
+
+# Optimising the test framework's own code would take longer than the tests do.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+
+add_library(test_support STATIC)
+lilliput_add_sources(test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+lilliput_expose(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC lilliput_core Catch2::Catch2)
+target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
+
+# Emulated CPUs leave out the tests tagged [long].
+if(CMAKE_CROSSCOMPILING)
+  set(selection "~[long]~[.]")
+endif()
+
+# One program for each layer: test_NAME, from the folder that mirrors the layer's.
+function(lilliput_add_tests name folder library)
+  add_executable(test_${name} $<TARGET_OBJECTS:lilliput_cpu_guard>)
+  lilliput_add_sources(test_${name} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  target_link_libraries(test_${name} PRIVATE test_support ${library})
+  add_test(NAME ${name} COMMAND test_${name} ${selection})
+endfunction()
+
+lilliput_add_tests(platforms platforms lilliput_platforms)
+lilliput_add_tests(core core lilliput_core)
+lilliput_add_tests(rtm physics/rtm lilliput_rtm)
+lilliput_add_tests(md physics/md lilliput_md)
+lilliput_add_tests(io io lilliput_io)
+lilliput_add_tests(app app lilliput_io)
+add_dependencies(test_app lilliput)
+
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+set_tests_properties(platforms core rtm md io app PROPERTIES ENVIRONMENT
+  "LILLIPUT_TEST_EMULATOR=${emulator};LILLIPUT_TEST_DATA=${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_test(NAME two_ranks COMMAND mpirun --allow-run-as-root --oversubscribe --bind-to none -n 2
+  ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_core> "[ranks]")
