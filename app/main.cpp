@@ -52,6 +52,7 @@ Status run(int argc, char** argv) {
 }  // namespace
 }  // namespace lilliput::app
 
+// NOLINTNEXTLINE(bugprone-exception-escape): `run` reports every error that a job can raise.
 int main(int argc, char** argv) {
   using namespace lilliput;
   const Runtime runtime;

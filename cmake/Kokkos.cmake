@@ -83,12 +83,15 @@ if(LILLIPUT_BACK_END STREQUAL CUDA)
   find_package(CUDAToolkit REQUIRED)
   message(STATUS "Lilliput: CUDA ${CUDAToolkit_VERSION} for sm_${CMAKE_CUDA_ARCHITECTURES}")
 
-  set(standard 17)
+  set(CMAKE_CUDA_STANDARD 17)
   if(Kokkos_VERSION VERSION_GREATER_EQUAL 5)
-    set(standard 20)
+    set(CMAKE_CUDA_STANDARD 20)
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake knows it only from 3.25.2
   endif()
-  set(nvcc_flags -std=c++${standard} --extended-lambda --expt-relaxed-constexpr --ftz=true
-    -Xcompiler=-fopenmp,-Wall,-Wno-unknown-pragmas,-fno-math-errno)
+  set(CMAKE_CUDA_EXTENSIONS OFF)
+  set(nvcc_flags --extended-lambda --expt-relaxed-constexpr --ftz=true
+    -Xcompiler=-fopenmp,-Wall,-Wno-unknown-pragmas,-fno-math-errno
+    -DFMT_USE_CONSTEXPR=1 -DFMT_CONSTEVAL=)  # fmt 9 needs both under nvcc in C++20
   if(LILLIPUT_WERROR)
     list(APPEND nvcc_flags --Werror=all-warnings)
   endif()

@@ -46,7 +46,6 @@ struct Block {
   int lane() const { return thread % warp::size; }
   int warp() const { return thread / warp::size; }
   /// Waits for every thread of the block that has not returned.
-  // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
   void sync() const { fibers::meet_block(); }
 };
 

@@ -21,13 +21,11 @@ void copy_bytes(const Exec& exec, void* to, const void* from, std::size_t size) 
   }
 }
 
-// NOLINTBEGIN(readability-convert-member-functions-to-static)
 Event::Event() = default;
 void Event::record(const Exec& /*exec*/) const {}
 void Event::hold(const Exec& /*exec*/) const {}
 void Event::wait() const {}
 bool Event::reached() const { return true; }
-// NOLINTEND(readability-convert-member-functions-to-static)
 
 Graph::Graph(const Exec& /*exec*/, std::function<void()> launches) : replay_(std::move(launches)) {}
 

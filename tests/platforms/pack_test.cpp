@@ -98,7 +98,7 @@ TEMPLATE_TEST_CASE("Values move between lanes in address order", "[pack]", float
   check_lanes(shuffle<Reversed>(low, high), [](int i) { return 2 * lanes - 2 * i; });
   check_lanes(permute(low, backwards), [](int i) { return lanes - i; });
   check_lanes(gather(values.data(), backwards * 3), [](int i) { return 3 * (lanes - 1 - i); });
-  CHECK(sum(low) == lanes * (lanes + 1) / 2);
+  CHECK(2 * sum(low) == lanes * (lanes + 1));
   CHECK(largest(-low) == -1);
 
   high.store(&values[1]);

@@ -10,11 +10,13 @@ namespace {
 
 constexpr Index size = 100'000;
 
+struct Ballast {
+  int words[200];
+};
+
 /// x = factor x + y. The ballast takes the kernel's captures past 512 bytes.
 void scale_and_add(const Exec& exec, const Array<int>& x, int factor, const Array<int>& y) {
-  struct {
-    int words[200];
-  } ballast{};
+  Ballast ballast{};
   ballast.words[199] = factor;
   for_each(
       exec, "test::scale_and_add", size,
