@@ -101,8 +101,10 @@ class MinimisationSink {
  public:
   virtual ~MinimisationSink() = default;
 
-  /// At the first cycle and each `report_interval`th.
+  /// At the first cycle and each `energies`th. All three get the lowest point so far.
   virtual void energies(const MinimisationReport& report) = 0;
+  virtual void frame(Frame /*frame*/) {}
+  virtual void restart(long /*cycle*/, State /*state*/) {}
   virtual bool keep_going(long /*cycles_done*/) { return true; }
 };
 

@@ -98,7 +98,8 @@ struct MinimisationSettings {
   long max_cycles = 1;               ///< maxcyc
   double first_step = 0.01;          ///< dx0
   double gradient_tolerance = 1e-4;  ///< drms
-  long report_interval = 50;         ///< ntpr
+  long steepest_cycles = 10;         ///< ncyc: those before L-BFGS takes over
+  OutputIntervals output;            ///< of which energies, positions, forces and restart count
 };
 
 }  // namespace lilliput::md
