@@ -101,7 +101,7 @@ class MinimisationSink {
  public:
   virtual ~MinimisationSink() = default;
 
-  /// At the first cycle and each `energies`th. All three get the lowest point so far.
+  /// At the first cycle and each `energies`th. All three get the best point so far.
   virtual void energies(const MinimisationReport& report) = 0;
   virtual void frame(Frame /*frame*/) {}
   virtual void restart(long /*cycle*/, State /*state*/) {}
