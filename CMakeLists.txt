@@ -2,7 +2,12 @@ cmake_minimum_required(VERSION 3.22)
 project(Lilliput VERSION 0.1.0 LANGUAGES C CXX)
 
 set(LILLIPUT_BACK_END OpenMP CACHE STRING "Where kernels run: OpenMP, CUDA or Emulator")
-set(LILLIPUT_CPU native CACHE STRING "The CPU to build for, as -march or -mcpu names it")
+# A GPU job is often built on a login node, and gains nothing from that node's newest instructions.
+set(default_cpu native)
+if(LILLIPUT_BACK_END STREQUAL CUDA AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(default_cpu x86-64-v3)
+endif()
+set(LILLIPUT_CPU ${default_cpu} CACHE STRING "The CPU to build for, as -march or -mcpu names it")
 option(LILLIPUT_SCALAR "Use one lane, and keep the compiler from vectorising" OFF)
 option(LILLIPUT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(LILLIPUT_WERROR "Treat warnings as errors" OFF)

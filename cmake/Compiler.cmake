@@ -11,7 +11,8 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(ppc|powerpc)64")
   include(${CMAKE_CURRENT_LIST_DIR}/Power.cmake)
 else()
-  set(cpu_flags -march=${LILLIPUT_CPU})
+  # AMD's SSE4a brings us nothing, and would keep the program off Intel nodes.
+  set(cpu_flags -march=${LILLIPUT_CPU} -mno-sse4a)
 endif()
 
 # -Wno-psabi: packs never cross a library's interface, where their calling convention would matter.

@@ -38,7 +38,6 @@ FOR_ANY_CPU __attribute__((constructor(101))) static void check_cpu(void) {
   NEED_X86(__AVX2__, "avx2");
   NEED_X86(__FMA__, "fma");
   NEED_X86(__BMI2__, "bmi2");
-  NEED_X86(__SSE4A__, "sse4a");
   NEED_X86(__GFNI__, "gfni");
   NEED_X86(__AVX512F__, "avx512f");
   NEED_X86(__AVX512BW__, "avx512bw");
