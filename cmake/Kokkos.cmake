@@ -4,11 +4,7 @@
 # wrapper and the flags meant for it stay out, so the rest of the program is plain host code.
 option(LILLIPUT_DEBIAN_KOKKOS "Build Debian's Kokkos even if another can be found" OFF)
 
-function(run_setup result script)
-  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/ci/setup/${script} ${ARGN}
-    OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-  set(${result} ${path} CACHE PATH "From ci/setup/${script}" FORCE)
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/Setup.cmake)
 
 # Debian's Kokkos needs CUDA 11, which needs GCC 11 or older.
 function(use_debian_cuda)

@@ -1,4 +1,4 @@
-# Every library but Kokkos. ci/setup/libraries.txt lists their Debian packages.
+# Every library but Kokkos. ci/setup/common.sh lists their Debian packages.
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(MPI REQUIRED COMPONENTS C)

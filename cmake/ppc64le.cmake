@@ -1,6 +1,6 @@
 # The toolchain of the POWER presets: the node's own on POWER, and elsewhere Debian's cross compiler,
 # with a sysroot from ci/setup/sysroot and QEMU to run the tests.
-list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LILLIPUT_CLANG LILLIPUT_CPU LILLIPUT_SYSROOT)
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LILLIPUT_CLANG LILLIPUT_SYSROOT)
 if(LILLIPUT_CLANG)
   set(CMAKE_C_COMPILER clang-${LILLIPUT_CLANG})
   set(CMAKE_CXX_COMPILER clang++-${LILLIPUT_CLANG})
@@ -21,9 +21,9 @@ elseif(NOT CMAKE_CXX_COMPILER)
 endif()
 
 if(NOT LILLIPUT_SYSROOT)
-  execute_process(COMMAND ${CMAKE_CURRENT_LIST_DIR}/../ci/setup/sysroot
-    OUTPUT_VARIABLE sysroot OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-  set(LILLIPUT_SYSROOT ${sysroot} CACHE PATH "The ppc64el libraries")
+  include(${CMAKE_CURRENT_LIST_DIR}/Setup.cmake)
+  run_setup(LILLIPUT_SYSROOT sysroot)
+  run_setup(LILLIPUT_QEMU qemu)
 endif()
 set(CMAKE_SYSROOT ${LILLIPUT_SYSROOT})
 set(CMAKE_CUDA_FLAGS_INIT -Xcompiler=--sysroot=${CMAKE_SYSROOT})
@@ -33,6 +33,7 @@ set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_SYSROOT}/usr/lib/${triplet}/pkgconfig:${CMAKE
 
 # This machine's compiler wrappers would name its own libraries.
 set(MPI_SKIP_COMPILER_WRAPPER ON)
+set(CMAKE_LIBRARY_PATH /usr/lib/${triplet}/openmpi/lib)
 set(HDF5_C_COMPILER_EXECUTABLE "" CACHE FILEPATH "")
 
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-ppc64le -cpu ${LILLIPUT_CPU} -L ${CMAKE_SYSROOT})
+set(CMAKE_CROSSCOMPILING_EMULATOR ${LILLIPUT_QEMU}/qemu-ppc64le -cpu ${LILLIPUT_CPU} -L ${CMAKE_SYSROOT})

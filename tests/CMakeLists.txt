@@ -9,8 +9,8 @@ lilliput_expose(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC lilliput_core Catch2::Catch2)
 target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
 
-# Emulated CPUs leave out the tests tagged [long].
-if(CMAKE_CROSSCOMPILING)
+# Emulated CPUs and GPUs, and the sanitizers, leave out the tests tagged [long].
+if(CMAKE_CROSSCOMPILING OR LILLIPUT_BACK_END STREQUAL Emulator OR LILLIPUT_SANITIZE)
   set(selection "~[long]~[.]")
 endif()
 

@@ -44,6 +44,27 @@ install_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
+libraries=(
+  catch2 libcli11-dev libfftw3-dev libfmt-dev libhdf5-dev libnetcdf-dev libopenmpi-dev libpng-dev
+  librandom123-dev libtomlplusplus-dev
+)
+
+is_gpu_preset() { [[ $1 == cuda || $1 == *-?100 ]]; }
+is_cross_preset() { [[ $1 == power* && $(uname -m) != ppc64le ]]; }
+
+# Installs what building and testing PRESET needs.
+install_packages_for() {
+  local packages=(g++ cmake ninja-build pkg-config ccache openmpi-bin xz-utils "${libraries[@]}")
+  local cross=''
+  is_cross_preset "$1" && cross=-powerpc64le-linux-gnu
+  packages+=("g++$cross")
+  is_gpu_preset "$1" && packages+=("g++-11$cross")
+  [[ $1 == *-clang ]] && packages+=(clang-19 libomp-19-dev)
+  install_packages "${packages[@]}"
+}
+
+has_gpu() { nvidia-smi --list-gpus 2>/dev/null | grep -q '^GPU'; }
+
 # The machine's own Debian 12 mirror.
 debian_mirror() {
   # shellcheck disable=SC2016  # the fields are apt's, not the shell's
@@ -95,4 +116,10 @@ cached() {
     touch "$folder/.complete"
   ) 9>"$folder.lock" >&2
   echo "$folder"
+}
+
+# One compiler to a core, and no more than one to each 1.5 GB of free memory.
+build_jobs() {
+  awk -v cores="$(OMP_NUM_THREADS='' nproc)" '/^MemAvailable/ {
+    fit = int($2 / 1500000); print fit < 1 ? 1 : fit < cores ? fit : cores }' /proc/meminfo
 }

@@ -32,10 +32,20 @@ struct Scheduler {
 
 thread_local Scheduler scheduler;
 
+__attribute__((noinline)) void switch_context(ucontext_t& from, const ucontext_t& to) {
+  swapcontext(&from, &to);
+#if defined(__powerpc64__)
+  // glibc restores these only where VRSAVE is set, and QEMU leaves it clear. So the compiler must.
+  asm volatile("" ::
+                   : "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30",
+                     "v31");
+#endif
+}
+
 void suspend(State state) {
   Fiber& fiber = scheduler.fibers[scheduler.current];
   fiber.state = state;
-  swapcontext(&fiber.context, &scheduler.context);
+  switch_context(fiber.context, scheduler.context);
 }
 
 void run_current() {
@@ -53,7 +63,7 @@ void restart(Fiber& fiber) {
 
 void resume(int thread) {
   scheduler.current = thread;
-  swapcontext(&scheduler.context, &scheduler.fibers[thread].context);
+  switch_context(scheduler.context, scheduler.fibers[thread].context);
 }
 
 /// Runs a warp up to the block's next barrier, and tells whether any lane waits there.
