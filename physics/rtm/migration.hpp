@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/timetable.hpp"
 #include "physics/rtm/options.hpp"
 #include "physics/rtm/plan.hpp"
 #include "physics/rtm/scratch.hpp"
@@ -27,6 +28,6 @@ struct Image {
 
 /// Migrates and stacks every shot. Throws RunError if a wavefield blows up or the disk fills.
 Image migrate_survey(const Problem& problem, const ImageOptions& options, const Plan& plan,
-                     GatherSource& gathers, Scratch& scratch);
+                     GatherSource& gathers, Scratch& scratch, Timetable& timetable);
 
 }  // namespace lilliput::rtm

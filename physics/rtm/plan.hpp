@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "physics/rtm/earth_model.hpp"
+#include "physics/rtm/earth_summary.hpp"
 #include "physics/rtm/options.hpp"
+#include "physics/rtm/resample.hpp"
 #include "physics/rtm/scratch.hpp"
 #include "physics/rtm/survey.hpp"
 #include "physics/rtm/wavelet.hpp"
@@ -30,9 +32,9 @@ struct Plan {
   double points_per_wavelength = 0;  ///< at `top_frequency` and the slowest speed
   std::size_t clamped_cells = 0;     ///< where delta was lowered to epsilon
   std::size_t shots = 0;
-  std::int64_t steps = 0;   ///< of the longest shot
-  Index3 largest_grid{};    ///< of any shot: its aperture and absorbing layers
-  double cell_updates = 0;  ///< over the whole job, before skipping what waves have not reached
+  std::int64_t steps = 0;        ///< of the longest shot
+  Index3 largest_grid{};         ///< of any shot: its aperture and absorbing layers
+  double cell_updates = 0;       ///< over the whole job, without the cells that are skipped
   std::size_t device_bytes = 0;  ///< the most that is held at once
   std::size_t host_bytes = 0;
   std::uint64_t disk_bytes = 0;  ///< scratch
@@ -43,6 +45,16 @@ struct Plan {
   std::string snapshot_reason;
 
   std::vector<std::string> warnings;  ///< whole sentences, for the log
+
+  // The rest is for the drivers.
+  EarthSummary earth;
+  Wavelet wavelet;  ///< after any low-pass filter
+  Band source_band;
+  Band data_band;                      ///< of the gathers that are migrated
+  int snapshots_per_segment = 0;       ///< that are recomputed at a time
+  std::size_t resident_snapshots = 0;  ///< bytes of them that the device keeps
+  std::size_t spilled_snapshots = 0;   ///< the most that go to the host or the disk
+  std::size_t snapshot_ring = 0;       ///< bytes through which those leave and return
 };
 
 /// Both check the model's values, the options and the fit in memory, and throw an InputError whose

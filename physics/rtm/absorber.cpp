@@ -1,0 +1,65 @@
+#include "physics/rtm/absorber.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace lilliput::rtm {
+namespace {
+
+/// The geometric mean of the extreme speeds on one face of the aperture.
+double speed_on_face(const Domain& domain, const EarthModel& earth, int axis, int end) {
+  Box face = domain.aperture;
+  if (end == 0) face.high[axis] = face.low[axis] + 1;
+  if (end == 1) face.low[axis] = face.high[axis] - 1;
+  float slowest = std::numeric_limits<float>::max();
+  float fastest = 0;
+  const auto [x0, y0, z0] = domain.first;
+  for (int x = face.low[x_axis]; x < face.high[x_axis]; ++x) {
+    for (int y = face.low[y_axis]; y < face.high[y_axis]; ++y) {
+      for (int z = face.low[z_axis]; z < face.high[z_axis]; ++z) {
+        const float speed = earth.vp[earth.grid.index(x0 + x, y0 + y, z0 + z)];
+        slowest = std::min(slowest, speed);
+        fastest = std::max(fastest, speed);
+      }
+    }
+  }
+  return std::sqrt(double{slowest} * fastest);
+}
+
+}  // namespace
+
+// Along z the layers take whole vectors. The cells that this adds have sigma = 0.
+Absorber::Absorber(const Domain& domain, int axis) {
+  const int granule = axis == z_axis ? row_rule().granule : 1;
+  const int size = domain.grid.shape[axis];
+  low = round_up(domain.sides[axis][0].layer, granule);
+  high = std::max(low, round_down(size - domain.sides[axis][1].layer, granule));
+  cells = low + size - high;
+  memory_size = round_up<Index>(3 * static_cast<Index>(domain.grid.cells()) / size * cells,
+                                row_rule().alignment);
+}
+
+// sigma grows as the cube of the depth into the layer.
+Absorber::Absorber(const Domain& domain, int axis, const EarthModel& earth, double dt)
+    : Absorber(domain, axis) {
+  const int size = domain.grid.shape[axis];
+  const double h = domain.grid.spacing[axis];
+  keep.assign(size, 1);
+  slope.assign(size, 0);
+  for (const int end : {0, 1}) {
+    const int thickness = domain.sides[axis][end].layer;
+    if (thickness == 0) continue;
+    const double courant = speed_on_face(domain, earth, axis, end) * dt / h;
+    const double outermost = 4 * layer_strength(thickness) / thickness * courant;
+    const double outwards = (end == 0 ? -1 : 1) * domain.grid.spacing[z_axis] / h;
+    for (int depth = 1; depth <= thickness; ++depth) {
+      const int position = end == 0 ? thickness - depth : size - 1 - thickness + depth;
+      const double sigma_dt = outermost * std::pow(static_cast<double>(depth) / thickness, 3);
+      keep[position] = static_cast<float>(1 / (1 + sigma_dt));
+      slope[position] = static_cast<float>(outwards * 3 * sigma_dt / depth);
+    }
+  }
+}
+
+}  // namespace lilliput::rtm

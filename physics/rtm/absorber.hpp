@@ -1,0 +1,29 @@
+// The profiles of the perfectly matched layers around a shot's grid.
+#pragma once
+
+#include <vector>
+
+#include "physics/rtm/domain.hpp"
+
+namespace lilliput::rtm {
+
+/// The integral of sigma / speed across a layer of this many cells: as much as it can take and
+/// still reflect under 0.1% by itself. A wave at an angle a from the normal returns exp(-2 that cos
+/// a).
+inline double layer_strength(int cells) { return 0.19 * cells * cells; }
+
+/// The two layers across one axis. `Layer` in step.hpp says what the members mean.
+struct Absorber {
+  /// Without the profiles.
+  Absorber(const Domain& domain, int axis);
+  Absorber(const Domain& domain, int axis, const EarthModel& earth, double dt);
+
+  int low = 0;
+  int high = 0;
+  int cells = 0;
+  Index memory_size = 0;  ///< floats, a whole number of cache lines
+  std::vector<float> keep;
+  std::vector<float> slope;
+};
+
+}  // namespace lilliput::rtm

@@ -1,0 +1,42 @@
+#include "physics/rtm/blocks.hpp"
+
+#include <cmath>
+
+namespace lilliput::rtm {
+
+Blocks::Blocks(const Domain& domain, const Box& box)
+    : layout(domain.layout),
+      along_y(domain.grid.dimensions == 3),
+      stride(along_y ? layout.row : layout.plane) {
+  const Index3 unit{along_y ? 1 : block_length, along_y ? block_length : 1, block_width};
+  for (int axis = 0; axis < 3; ++axis) {
+    all[axis] = divide_up(layout.shape[axis], unit[axis]);
+    range.low[axis] = box.low[axis] / unit[axis];
+    range.high[axis] = divide_up(box.high[axis], unit[axis]);
+  }
+  if (!box.empty()) count = static_cast<int>(range.cells());
+}
+
+std::size_t Blocks::header_bytes() const {
+  constexpr std::size_t cache_line = 128;
+  return round_up((count + std::size_t{1}) * sizeof(BlockHeader), cache_line);
+}
+
+std::size_t Blocks::bytes(std::size_t word_rows) const {
+  return header_bytes() + word_rows * block_width * sizeof(std::uint32_t);
+}
+
+// Rounding noise is white, and the Laplacian filter lifts it far more than it lifts the image.
+Quantiser::Quantiser(double tolerance) {
+  constexpr double noise_gain = 8;
+  constexpr double finest = 0x1p-22;
+  if (tolerance / noise_gain < finest) return;
+  resolution = static_cast<float>(tolerance / noise_gain);
+  most_bits = std::ilogb(1 / resolution + 2) + 2;
+}
+
+Box imaged_part(const Domain& domain, const Box& active) {
+  return intersection(active, dilated(domain.aperture, 1));
+}
+
+}  // namespace lilliput::rtm

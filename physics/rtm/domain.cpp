@@ -1,0 +1,121 @@
+#include "physics/rtm/domain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/rtm/absorber.hpp"
+#include "physics/rtm/footprint.hpp"
+
+namespace lilliput::rtm {
+namespace {
+
+struct Interval {
+  int first;
+  int last;
+};
+
+/// A wave that turns back at x has covered |x - source| + |x - receiver| by the time it is heard.
+Interval aperture_along(int axis, const Problem& problem, const Point& source,
+                        const Bounds& receivers, double longest_path) {
+  const Grid& model = problem.earth.grid;
+  const double low = std::min(source[axis], receivers.low[axis]);
+  const double high = std::max(source[axis], receivers.high[axis]);
+  double from = std::min(low, (source[axis] + receivers.low[axis] - longest_path) / 2);
+  double to = std::max(high, (source[axis] + receivers.high[axis] + longest_path) / 2);
+  if (problem.solver.aperture && axis != z_axis) {
+    from = std::max(from, low - *problem.solver.aperture);
+    to = std::min(to, high + *problem.solver.aperture);
+  }
+  if (problem.solver.free_surface && axis == z_axis) from = 0;
+  const auto node = [&](double cells) {
+    return static_cast<int>(std::clamp(cells, 0.0, model.shape[axis] - 1.0));
+  };
+  return {node(std::floor(from / model.spacing[axis]) - footprint_radius),
+          node(std::ceil(to / model.spacing[axis]) + footprint_radius)};
+}
+
+/// The longest distance from the source to a receiver, leaving out the part along one axis.
+double longest_offset_across(int axis, const Point& source, const Bounds& receivers) {
+  double squared = 0;
+  for (int other = 0; other < 3; ++other) {
+    if (other == axis) continue;
+    squared += std::pow(
+        std::max(source[other] - receivers.low[other], receivers.high[other] - source[other]), 2);
+  }
+  return std::sqrt(squared);
+}
+
+/// The thinnest layer that absorbs the most grazing wave between the source and a receiver. All
+/// lengths are in cells; the gaps are measured from the layer.
+int layer_cells(int thinnest, double source_gap, double receiver_gap, double offset) {
+  constexpr int thickest = 40;
+  constexpr int increment = 4;
+  constexpr double wanted_attenuation = 7;  // e^-7 is 0.1%
+  constexpr double too_near = 1.99;         // for a point's footprint to keep out of a thin layer
+  int cells = std::max(thinnest, std::min(source_gap, receiver_gap) < too_near ? 12 : 0);
+  const auto attenuation = [&] {
+    const double across = source_gap + receiver_gap + 2 * cells;
+    return 2 * layer_strength(cells) * across / std::hypot(across, offset);
+  };
+  while (cells < thickest && attenuation() < wanted_attenuation) cells += increment;
+  return cells;
+}
+
+/// A thin layer suits a narrow range of speeds only, and in 2-D a thick one costs little.
+int thinnest_layer(const Grid& model, const Plan& plan) {
+  if (model.dimensions == 2) return 16;
+  return plan.fastest > 1.5 * plan.slowest ? 12 : 8;
+}
+
+int transition_cells(const Problem& problem, const Plan& plan, int axis) {
+  if (problem.earth.physics == Physics::isotropic) return 0;
+  const double shortest_wavelength = plan.slowest / plan.top_frequency;
+  const double cells = 2.5 * shortest_wavelength / problem.earth.grid.spacing[axis];
+  return static_cast<int>(std::clamp(cells, 16.0, 32.0));
+}
+
+}  // namespace
+
+Bounds::Bounds(const std::vector<Point>& points) : low(points.at(0)), high(low) {
+  for (const Point& point : points) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], point[axis]);
+      high[axis] = std::max(high[axis], point[axis]);
+    }
+  }
+}
+
+Domain::Domain(const Problem& problem, const Plan& plan, const ShotGeometry& shot, double duration)
+    : stencil(problem.solver.order),
+      free_surface(problem.solver.free_surface),
+      grid(problem.earth.grid),
+      aperture{{0, 0, 0}, {1, 1, 1}} {
+  const Bounds receivers(shot.receivers);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid.has_axis(axis)) continue;
+    const auto nodes =
+        aperture_along(axis, problem, shot.source, receivers, plan.fastest * duration);
+    const double h = grid.spacing[axis];
+    const int transition = transition_cells(problem, plan, axis);
+    const auto side = [&](double source_gap, double receiver_gap) {
+      return Side{transition, layer_cells(thinnest_layer(grid, plan), source_gap + transition,
+                                          receiver_gap + transition,
+                                          longest_offset_across(axis, shot.source, receivers) / h)};
+    };
+    auto& [low, high] = sides[axis];
+    low = side(shot.source[axis] / h - nodes.first, receivers.low[axis] / h - nodes.first);
+    high = side(nodes.last - shot.source[axis] / h, nodes.last - receivers.high[axis] / h);
+    if (axis == z_axis && free_surface) low = {};
+
+    first[axis] = nodes.first - low.cells();
+    aperture.low[axis] = low.cells();
+    aperture.high[axis] = low.cells() + nodes.last - nodes.first + 1;
+    grid.shape[axis] = aperture.high[axis] + high.cells();
+  }
+  const int padding = round_up(grid.shape[z_axis], row_rule().granule) - grid.shape[z_axis];
+  sides[z_axis][1].layer += padding;
+  grid.shape[z_axis] += padding;
+  layout = layout_of(grid, stencil.radius);
+}
+
+}  // namespace lilliput::rtm

@@ -1,0 +1,315 @@
+#include "physics/rtm/medium.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/rtm/codes.hpp"
+#include "physics/rtm/sizes.hpp"
+
+namespace lilliput::rtm {
+namespace {
+
+constexpr int tile = 1 << tile_bits;
+
+/// A property as given, where the device can read it.
+struct Given {
+  const float* values;
+  float uniform;
+
+  LILLIPUT_INLINE float operator[](Index node) const {
+    return values != nullptr ? values[node] : uniform;
+  }
+};
+
+/// The coefficients of one cell: the three scalars in the order of `Coefficients`, then the axis.
+struct Sample {
+  static constexpr int scalars = 3;
+  static constexpr int count = 6;
+  float values[count];
+};
+
+/// 0 up to `from`, 1 from `to` on, and smooth between.
+LILLIPUT_INLINE float ramp(float value, float from, float to) {
+  const float t = min(max((value - from) / (to - from), 0.0F), 1.0F);
+  return t * t * (3 - 2 * t);
+}
+
+/// Turns what the user gave into coefficients.
+struct Recipe {
+  Physics physics;
+  Box aperture;
+  Index origin;  ///< of the given values: where the grid's cell (0, 0, 0) would be
+  Index plane;
+  int row;
+  Given vp, epsilon, delta, theta, phi;
+  float dt_over_h;
+  float transition[3];  ///< cells
+  float source[3];      ///< cells
+  float spacing[3];     ///< in units of the elliptic zone's radius
+
+  LILLIPUT_INLINE Sample operator()(int x, int y, int z) const {
+    const int cell[3] = {x, y, abs(z)};  // the medium is even about a free surface
+    int inside[3];
+    for (int axis = 0; axis < 3; ++axis) {
+      inside[axis] = min(max(cell[axis], aperture.low[axis]), aperture.high[axis] - 1);
+    }
+    const Index node =
+        origin + inside[x_axis] * plane + Index{inside[y_axis]} * row + inside[z_axis];
+    const float courant = vp[node] * dt_over_h;
+    Sample sample{{courant * courant}};
+    if (physics != Physics::isotropic) add_thomsen(sample, node, cell, inside);
+    if (physics == Physics::tti) add_axis(sample, node);
+    return sample;
+  }
+
+  /// Anisotropy fades towards the absorbing layers. Around the source it is elliptic, as only such
+  /// a medium has no shear artefact to excite.
+  LILLIPUT_INLINE void add_thomsen(Sample& sample, Index node, const int* cell,
+                                   const int* inside) const {
+    float strength = 1;
+    float squared_distance = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      strength *= 1 - ramp(static_cast<float>(abs(cell[axis] - inside[axis])), 0, transition[axis]);
+      const float distance = (static_cast<float>(cell[axis]) - source[axis]) * spacing[axis];
+      squared_distance += distance * distance;
+    }
+    const float excess =
+        max(epsilon[node] - delta[node], 0.0F) * ramp(sqrt(squared_distance), 0.4F, 1);
+    sample.values[1] = sqrt(1 + 2 * strength * (epsilon[node] - excess));
+    sample.values[2] = 2 * strength * excess;
+  }
+
+  LILLIPUT_INLINE void add_axis(Sample& sample, Index node) const {
+    constexpr auto radians = static_cast<float>(pi / 180);
+    constexpr float length = 1 - 4e-7F;  // so that rounding leaves it below 1
+    const float across = length * sinf(theta[node] * radians);
+    sample.values[3] = across * cosf(phi[node] * radians);
+    sample.values[4] = across * sinf(phi[node] * radians);
+    sample.values[5] = length * cosf(theta[node] * radians);
+  }
+};
+
+/// Fills one horizontal tile of every coefficient that is held.
+struct TileWriter {
+  Recipe recipe;
+  Precision precision;
+  Layout layout;
+  Layout tiles;
+  Coefficient targets[Sample::count];
+
+  LILLIPUT_INLINE void operator()(int tile_x, int tile_y, int z) const {
+    const Box cells{{tile * tile_x, tile * tile_y, z},
+                    {min(tile * (tile_x + 1), layout.shape[x_axis]),
+                     min(tile * (tile_y + 1), layout.shape[y_axis]), z + 1}};
+    Sample scales{};
+    if (precision == Precision::fx16) scales = fit_scales(cells, tiles.offset(tile_x, tile_y, z));
+    for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
+      for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
+        write(recipe(x, y, z), scales, layout.offset(x, y, z));
+      }
+    }
+  }
+
+  [[nodiscard]] LILLIPUT_INLINE Sample fit_scales(const Box& cells, Index at) const {
+    Sample scales{};
+    for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
+      for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
+        const Sample sample = recipe(x, y, cells.low[z_axis]);
+        for (int i = 0; i < Sample::count; ++i) {
+          scales.values[i] = max(scales.values[i], abs(sample.values[i]) / Code::top_level);
+        }
+      }
+    }
+    for (int i = 0; i < Sample::count; ++i) {
+      if (targets[i].codes != nullptr) targets[i].tile_scales[at] = scales.values[i];
+    }
+    return scales;
+  }
+
+  [[nodiscard]] LILLIPUT_INLINE Code code(int i, const Sample& scales) const {
+    if (precision == Precision::fx16) return {precision, scales.values[i], 0};
+    return {precision, targets[i].scale / Code::rebias, targets[i].offset};
+  }
+
+  LILLIPUT_INLINE void write(const Sample& sample, const Sample& scales, Index at) const {
+    int levels[Sample::count] = {};
+    if (targets[Sample::scalars].codes != nullptr) round_axis(sample, scales, levels);
+    for (int i = 0; i < Sample::count; ++i) {
+      const float value = sample.values[i];
+      if (targets[i].values != nullptr) targets[i].values[at] = value;
+      if (targets[i].codes == nullptr) continue;
+      if (i < Sample::scalars) levels[i] = code(i, scales).nearest_level(value);
+      targets[i].codes[at] = code(i, scales).with_sign(levels[i], value);
+    }
+  }
+
+  /// Rounds each component up or down for the longest axis below 1; a longer one would be unstable.
+  LILLIPUT_INLINE void round_axis(const Sample& sample, const Sample& scales, int* levels) const {
+    float best = -1;
+    for (int choice = 0; choice < 8; ++choice) {
+      int trial[Sample::count] = {};
+      float squared_length = 0;
+      for (int i = Sample::scalars; i < Sample::count; ++i) {
+        const Code component = code(i, scales);
+        trial[i] = component.level_below(sample.values[i]);
+        if ((choice >> (i - Sample::scalars) & 1) != 0) trial[i] = component.next(trial[i]);
+        squared_length += component.magnitude(trial[i]) * component.magnitude(trial[i]);
+      }
+      if (choice > 0 && (squared_length <= best || squared_length > 1 - 3e-7F)) continue;
+      best = squared_length;
+      for (int i = Sample::scalars; i < Sample::count; ++i) levels[i] = trial[i];
+    }
+  }
+};
+
+Recipe recipe_for(const EarthModel& earth, const Plan& plan, const Domain& domain,
+                  const Point& source) {
+  const double zone_radius = 1.25 * plan.slowest / plan.top_frequency;
+  Recipe recipe{};
+  recipe.physics = earth.physics;
+  recipe.aperture = domain.aperture;
+  recipe.row = earth.grid.shape[z_axis];
+  recipe.dt_over_h = static_cast<float>(plan.dt / domain.grid.spacing[z_axis]);
+  for (int axis = 0; axis < 3; ++axis) {
+    recipe.transition[axis] = static_cast<float>(std::max(domain.sides[axis][1].transition, 1));
+    recipe.source[axis] = static_cast<float>(domain.position(source, axis));
+    recipe.spacing[axis] = static_cast<float>(domain.grid.spacing[axis] / zone_radius);
+  }
+  return recipe;
+}
+
+/// Shows the device the given values for a slab of x at a time. A GPU needs a copy of them.
+class Slabs {
+ public:
+  Slabs(const EarthModel& earth, const Domain& domain)
+      : earth_(earth),
+        domain_(domain),
+        plane_(Index{domain.aperture.size(y_axis)} * earth.grid.shape[z_axis]) {}
+
+  [[nodiscard]] int tiles_per_slab() const {
+    return static_cast<int>(std::max<Index>(1, staging_floats / (tile * plane_)));
+  }
+
+  void show(const Exec& exec, int first_tile, Recipe& recipe) {
+    const Box& aperture = domain_.aperture;
+    const auto inside = [&](int x) {
+      return std::clamp(x, aperture.low[x_axis], aperture.high[x_axis] - 1);
+    };
+    const int first = inside(tile * first_tile);
+    const int planes = inside(tile * (first_tile + tiles_per_slab()) - 1) - first + 1;
+    recipe.plane = on_gpu ? plane_ : model_plane();
+    recipe.origin =
+        domain_.first[z_axis] - first * recipe.plane - Index{aperture.low[y_axis]} * recipe.row;
+    next_ = 0;
+    recipe.vp = stage(exec, earth_.vp, first, planes);
+    if (earth_.physics == Physics::isotropic) return;
+    recipe.epsilon = stage(exec, earth_.epsilon, first, planes);
+    recipe.delta = stage(exec, earth_.delta, first, planes);
+    if (earth_.physics == Physics::vti) return;
+    recipe.theta = stage(exec, earth_.theta, first, planes);
+    if (earth_.grid.dimensions == 3) recipe.phi = stage(exec, earth_.phi, first, planes);
+  }
+
+ private:
+  [[nodiscard]] Index model_plane() const {
+    return Index{earth_.grid.shape[y_axis]} * earth_.grid.shape[z_axis];
+  }
+
+  Given stage(const Exec& exec, const Property& property, int first, int planes) {
+    if (property.values.empty()) return {nullptr, property.uniform};
+    const float* from = &property.values[earth_.grid.index(
+        domain_.first[x_axis] + first, domain_.first[y_axis] + domain_.aperture.low[y_axis], 0)];
+    if (!on_gpu) return {from, 0};
+    if (next_ == buffers_.size()) {
+      const int most = std::min(tile * tiles_per_slab(), domain_.aperture.size(x_axis));
+      buffers_.push_back(allocate<float>("rtm::medium::given", most * plane_));
+    }
+    float* to = buffers_[next_++].data();
+    const int together = plane_ == model_plane() ? planes : 1;
+    for (int x = 0; x < planes; x += together) {
+      copy_bytes(exec, to + x * plane_, from + x * model_plane(),
+                 together * plane_ * sizeof(float));
+    }
+    return {to, 0};
+  }
+
+  const EarthModel& earth_;
+  const Domain& domain_;
+  Index plane_;
+  std::vector<Array<float>> buffers_;
+  std::size_t next_ = 0;
+};
+
+void write_tiles(const Exec& exec, const TileWriter& writer, const Box& tiles) {
+  for_each(
+      exec, "rtm::medium::write", tiles.cells(), KOKKOS_LAMBDA(Index i) {
+        const auto column = static_cast<int>(i / tiles.size(z_axis));
+        writer(tiles.low[x_axis] + column / tiles.size(y_axis), column % tiles.size(y_axis),
+               tiles.low[z_axis] + static_cast<int>(i % tiles.size(z_axis)));
+      });
+}
+
+}  // namespace
+
+Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, const Domain& domain,
+               const Point& source) {
+  const Precision precision = earth.precision;
+  Coefficients& all = coefficients_;
+  all.packed = precision != Precision::fp32;
+  all.shift = Code::shift(precision);
+  all.mask = precision == Precision::fx16 ? 0 : INT32_MIN | Code::top_level << all.shift;
+  all.tiles = tile_layout(domain, precision);
+
+  TileWriter writer{
+      recipe_for(earth, plan, domain, source), precision, domain.layout, all.tiles, {}};
+  const auto held = [&](Range range) { return hold(exec, precision, domain.layout, range); };
+  const auto courant = [&](float vp) { return std::pow(vp * writer.recipe.dt_over_h, 2.0F); };
+  all.courant = writer.targets[0] = held({courant(plan.earth.vp.low), courant(plan.earth.vp.high)});
+  if (earth.physics != Physics::isotropic) {
+    const float most = plan.earth.epsilon.high;
+    const float least = std::min(plan.earth.epsilon.low, plan.earth.delta.low);
+    all.stretch = writer.targets[1] =
+        held({std::sqrt(1 + 2 * std::min(least, 0.0F)), std::sqrt(1 + 2 * std::max(most, 0.0F))});
+    all.anellipticity = writer.targets[2] = held({2 * (least - most), 2 * (most - least)});
+  }
+  for (int axis = 0; axis < 3 && earth.physics == Physics::tti; ++axis) {
+    if (domain.grid.has_axis(axis))
+      all.axis[axis] = writer.targets[Sample::scalars + axis] = held({-1, 1});
+  }
+
+  Slabs slabs(earth, domain);
+  Box tiles = all.tiles.all();
+  tiles.low[z_axis] = domain.free_surface ? -domain.stencil.radius : 0;
+  for (int first = 0; first < all.tiles.shape[x_axis]; first += slabs.tiles_per_slab()) {
+    slabs.show(exec, first, writer.recipe);
+    tiles.low[x_axis] = first;
+    tiles.high[x_axis] = std::min(first + slabs.tiles_per_slab(), all.tiles.shape[x_axis]);
+    write_tiles(exec, writer, tiles);
+  }
+  exec.fence();
+}
+
+// `fp16n` maps the range to [-1, 1]. `fp16` only shifts the exponent, to stay clear of underflow.
+Coefficient Medium::hold(const Exec& exec, Precision precision, const Layout& layout, Range range) {
+  Coefficient coefficient{};
+  const Layout& floats = precision == Precision::fp32 ? layout : coefficients_.tiles;
+  float* const values =
+      floats_.emplace_back(zeros<float>(exec, "rtm::medium", floats.size)).data() + floats.origin;
+  if (precision == Precision::fp32) {
+    coefficient.values = values;
+    return coefficient;
+  }
+  coefficient.tile_scales = values;
+  coefficient.codes =
+      codes_.emplace_back(zeros<std::int16_t>(exec, "rtm::medium", layout.size)).data() +
+      layout.origin;
+  if (precision == Precision::fp16n) {
+    coefficient.offset = (range.high + range.low) / 2;
+    coefficient.scale = (range.high - range.low) / 2 * Code::rebias;
+  } else if (precision == Precision::fp16 && range.high > 0) {
+    coefficient.scale = std::ldexp(Code::rebias, std::ilogb(range.high) - 10);
+  }
+  return coefficient;
+}
+
+}  // namespace lilliput::rtm

@@ -1,0 +1,195 @@
+#include "physics/rtm/migration.hpp"
+
+#include <numeric>
+#include <optional>
+
+#include "core/runtime.hpp"
+#include "physics/rtm/offset_classes.hpp"
+#include "physics/rtm/source_history.hpp"
+#include "physics/rtm/stack.hpp"
+
+namespace lilliput::rtm {
+namespace {
+
+/// Copies the aperture's cells side by side into `result`, if asked as minus their Laplacian.
+void extract(const Propagator& propagator, const float* field, bool laplacian, float* result) {
+  const Box aperture = propagator.domain.aperture;
+  const Layout layout = propagator.domain.layout;
+  const auto& spacing = propagator.domain.grid.spacing;
+  const auto along_x = static_cast<float>(1 / (spacing[x_axis] * spacing[x_axis]));
+  const auto along_y = static_cast<float>(1 / (spacing[y_axis] * spacing[y_axis]));
+  const auto along_z = static_cast<float>(1 / (spacing[z_axis] * spacing[z_axis]));
+  const bool has_y = propagator.step.has_y;
+  for_each(
+      propagator.exec, "rtm::migration::extract", aperture.cells(), KOKKOS_LAMBDA(Index i) {
+        const auto row = static_cast<int>(i / aperture.size(z_axis));
+        const int z = aperture.low[z_axis] + static_cast<int>(i % aperture.size(z_axis));
+        const float* const cell =
+            field + layout.offset(aperture.low[x_axis] + row / aperture.size(y_axis),
+                                  aperture.low[y_axis] + row % aperture.size(y_axis), z);
+        float value = *cell;
+        if (laplacian) {
+          const float twice = 2 * value;
+          const float above = cell[z == 0 ? 1 : -1];  // the image is even about a free surface
+          value = along_x * (twice - cell[-layout.plane] - cell[layout.plane]) +
+                  along_z * (twice - above - cell[1]);
+          if (has_y) value += along_y * (twice - cell[-layout.row] - cell[layout.row]);
+        }
+        result[i] = value;
+      });
+}
+
+/// Injecting the traces' rate of change, as seen while time runs backwards, rebuilds the wave that
+/// was recorded with its own phase.
+Emitter backward_emitter(const Propagator& propagator, const Gather& gather) {
+  Resampling how;
+  how.from = gather.time;
+  how.band = propagator.plan.data_band;
+  how.differentiate = true;
+  how.gain = -1;
+  return {propagator, gather.geometry.receivers, gather.samples, how};
+}
+
+/// Divides by the illumination, with a floor under it for the places that no source lit.
+void compensate(std::vector<float>& image, const std::vector<float>& illumination) {
+  const double mean = std::accumulate(illumination.begin(), illumination.end(), 0.0) /
+                      static_cast<double>(illumination.size());
+  if (mean == 0) return;
+  for (std::size_t cell = 0; cell < image.size(); ++cell) {
+    image[cell] = static_cast<float>(image[cell] / (illumination[cell] + 1e-3 * mean));
+  }
+}
+
+class Migration {
+ public:
+  Migration(const Problem& problem, const ImageOptions& options, const Plan& plan, Scratch& scratch,
+            Timetable& timetable)
+      : problem_(problem),
+        options_(options),
+        plan_(plan),
+        timetable_(timetable),
+        work_("migrating", plan),
+        snapshots_(exec_, plan, options.tolerance, scratch),
+        stack_(problem.earth.grid) {
+    for (std::size_t edge = 1; edge < options.offsets.size(); ++edge)
+      by_offset_.emplace_back(problem.earth.grid);
+    if (options.illumination) illumination_.emplace(problem.earth.grid);
+  }
+
+  void add_shot(const Gather& gather) {
+    const auto preparing = timetable_.time("preparing shots");
+    const Propagator propagator(exec_, problem_, plan_, gather.geometry, gather.time);
+    const Emitter source(propagator, gather.geometry.source);
+    Wavefield forward(propagator, work_);
+    std::optional<Wavefield> second;
+    if (plan_.snapshots == SnapshotMode::recompute) second.emplace(propagator, work_);
+    Wavefield& backward = second ? *second : forward;
+
+    SourceHistory history = [&] {
+      const auto propagating = timetable_.time("forward propagation");
+      return SourceHistory(propagator, source, forward, snapshots_);
+    }();
+    bool light = options_.illumination;
+    for (const ReceiverGroup& group : group_by_offset(gather.geometry, options_.offsets)) {
+      const Emitter receivers = backward_emitter(propagator, select(gather, group));
+      const ShotImage shot =
+          run_backwards(propagator, history, receivers, backward, std::exchange(light, false));
+      const auto stacking = timetable_.time("stacking");
+      const double source_gain = source.unit() * propagator.clock.stride * plan_.dt;
+      const float* values = to_host(propagator, shot.image, options_.laplacian, backward);
+      stack_.add(part_of_model(propagator.domain), values, source_gain * receivers.unit());
+      if (group.offset_class)
+        by_offset_[*group.offset_class].add(part_of_model(propagator.domain), values,
+                                            source_gain * receivers.unit());
+      if (illumination_ && shot.illumination.size() > 0) {
+        values = to_host(propagator, shot.illumination, false, backward);
+        illumination_->add(part_of_model(propagator.domain), values, source_gain * source.unit());
+      }
+    }
+  }
+
+  [[nodiscard]] Image image() const {
+    const auto stacking = timetable_.time("stacking");
+    Image result{stack_.total(), {}, snapshots_.traffic()};
+    for (const Stack& stack : by_offset_) result.by_offset.push_back(stack.total());
+    if (illumination_) {
+      const std::vector<float> light = illumination_->total();
+      compensate(result.stack, light);
+      for (std::vector<float>& part : result.by_offset) compensate(part, light);
+    }
+    return result;
+  }
+
+ private:
+  struct ShotImage {
+    Array<float> image;
+    Array<float> illumination;
+  };
+
+  ShotImage run_backwards(const Propagator& propagator, SourceHistory& history,
+                          const Emitter& receivers, Wavefield& wave, bool with_illumination) {
+    const auto propagating = timetable_.time("backward propagation and imaging");
+    const Layout& layout = propagator.domain.layout;
+    const Clock& clock = propagator.clock;
+    ShotImage shot{zeros<float>(exec_, "rtm::image", layout.size),
+                   zeros<float>(exec_, "rtm::illumination", with_illumination ? layout.size : 0)};
+    wave.restart(clock.steps);
+    for (int level = clock.steps; level > 0; level -= clock.stride) {
+      wave.run_to(level, receivers);
+      history.correlate(level, wave.pressure(), shot.image.data() + layout.origin,
+                        with_illumination ? shot.illumination.data() + layout.origin : nullptr);
+    }
+    wave.finish();
+    return shot;
+  }
+
+  /// The aperture's values, until the next call. Spoils `spent`.
+  const float* to_host(const Propagator& propagator, const Array<float>& field, bool laplacian,
+                       const Wavefield& spent) {
+    extract(propagator, field.data() + propagator.domain.layout.origin, laplacian,
+            spent.spare_room());
+    if (!on_gpu) return spent.spare_room();
+    const Index cells = propagator.domain.aperture.cells();
+    if (static_cast<Index>(on_host_.size()) < cells)
+      on_host_ = allocate<float, Kokkos::HostSpace>("rtm::image::host", cells);
+    copy_bytes(exec_, on_host_.data(), spent.spare_room(), cells * sizeof(float));
+    exec_.fence();
+    return on_host_.data();
+  }
+
+  static Box part_of_model(const Domain& domain) {
+    Box part = domain.aperture;
+    for (int axis = 0; axis < 3; ++axis) {
+      part.low[axis] += domain.first[axis];
+      part.high[axis] += domain.first[axis];
+    }
+    return part;
+  }
+
+  const Problem& problem_;
+  const ImageOptions& options_;
+  const Plan& plan_;
+  Timetable& timetable_;
+  Exec exec_;
+  WorkDone work_;
+  Snapshots snapshots_;
+  Kokkos::View<float*, Kokkos::HostSpace> on_host_;
+  Stack stack_;
+  std::vector<Stack> by_offset_;
+  std::optional<Stack> illumination_;
+};
+
+}  // namespace
+
+Image migrate_survey(const Problem& problem, const ImageOptions& options, const Plan& plan,
+                     GatherSource& gathers, Scratch& scratch, Timetable& timetable) {
+  start_back_end();
+  Migration migration(problem, options, plan, scratch, timetable);
+  for (std::size_t shot = 0; shot < gathers.shots(); ++shot) {
+    const auto reading = timetable.time("reading gathers");
+    migration.add_shot(gathers.read(shot));
+  }
+  return migration.image();
+}
+
+}  // namespace lilliput::rtm

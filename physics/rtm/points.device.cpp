@@ -1,0 +1,177 @@
+#include "physics/rtm/points.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/rtm/formulas.hpp"
+
+namespace lilliput::rtm {
+namespace {
+
+constexpr int width = footprint_width;
+
+struct OneCell {
+  using Real = float;
+  LILLIPUT_INLINE static float load(const float* value) { return *value; }
+  LILLIPUT_INLINE static std::int32_t load_codes(const std::int16_t* code) { return *code; }
+};
+
+LILLIPUT_INLINE float value_at(const Coefficients& medium, const Coefficient& property,
+                               const Cell& cell) {
+  return medium.packed ? CoefficientAt<OneCell, true>{medium, property}(cell)
+                       : CoefficientAt<OneCell, false>{medium, property}(cell);
+}
+
+/// A source enters p as vp^2 dt^2 does, and q so as to keep q = p / sqrt(1 + 2 delta): the pure
+/// pressure wave of an elliptic medium.
+Array<float> run_gains(const Exec& exec, const Step& step, const Array<Runs::Start>& run_starts) {
+  const Index cells = (static_cast<Index>(run_starts.size()) - 1) * width;
+  const Array<float> result = allocate<float>("rtm::points::gains", 2 * cells);
+  float* const gains = result.data();
+  const Runs::Start* const starts = run_starts.data();
+  for_each(
+      exec, "rtm::points::gains", cells, KOKKOS_LAMBDA(Index i) {
+        const Runs::Start run = starts[i / width];
+        const int z = run.z + static_cast<int>(i % width);
+        const Cell cell{run.x, run.y, z, step.layout.offset(run.x, run.y, z)};
+        const float gain = value_at(step.medium, step.medium.courant, cell);
+        float* const own = gains + i / width * 2 * width + i % width;
+        own[0] = gain;
+        own[width] = step.physics == Physics::isotropic
+                         ? 0
+                         : gain / value_at(step.medium, step.medium.stretch, cell);
+      });
+  return result;
+}
+
+float peak_of(const std::vector<float>& values) {
+  float peak = 0;
+  for (const float value : values) peak = std::max(peak, std::abs(value));
+  return peak > 0 ? peak : 1;
+}
+
+/// What a point source's delta function comes to, in the kernels' unit of length.
+double source_density(const Grid& grid) {
+  const double h = grid.spacing[z_axis];
+  return h / (grid.spacing[x_axis] * (grid.dimensions == 3 ? grid.spacing[y_axis] : 1));
+}
+
+Resampling wavelet_resampling(const Plan& plan) {
+  Resampling how;
+  how.from = {plan.wavelet.start, plan.wavelet.interval, plan.wavelet.samples.size()};
+  how.band = plan.source_band;
+  return how;
+}
+
+LILLIPUT_INLINE float sample(const Footprint& point, const Layout& layout, bool has_y,
+                             const float* field) {
+  const int first_row = has_y ? 0 : footprint_radius - 1;
+  const int last_row = has_y ? width : footprint_radius;
+  const float* const corner =
+      field + layout.offset(point.first[x_axis], point.first[y_axis], point.first[z_axis]);
+  float columns[width] = {};
+  for (int i = 0; i < width; ++i) {
+    if (point.weights[x_axis][i] == 0) continue;
+    for (int j = first_row; j < last_row; ++j) {
+      const float weight = point.weights[x_axis][i] * point.weights[y_axis][j];
+      const float* const row = corner + layout.offset(i, j, 0);
+      for (int k = 0; k < width; ++k) columns[k] += weight * row[k];
+    }
+  }
+  float sum = 0;
+  for (int k = 0; k < width; ++k) sum += point.weights[z_axis][k] * columns[k];
+  return sum;
+}
+
+}  // namespace
+
+Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
+                 const std::vector<float>& traces, Resampling how)
+    : layout_(propagator.domain.layout), levels_(propagator.clock.steps + 1) {
+  const Exec& exec = propagator.exec;
+  const auto placed = footprints(propagator.domain, propagator.plan, points);
+  const Runs runs(propagator.domain, placed);
+  footprints_ = upload(exec, "rtm::points::footprints", placed);
+  starts_ = upload(exec, "rtm::points::starts", runs.starts);
+  terms_ = upload(exec, "rtm::points::terms", runs.terms);
+  gains_ = run_gains(exec, propagator.step, starts_);
+
+  const double size =
+      peak_of(traces) * (how.differentiate ? 2 * pi * propagator.plan.top_frequency : 1);
+  unit_ = size * source_density(propagator.domain.grid);
+  how.to = propagator.clock.every(1);
+  how.warp = Resampling::Warp::into_steps;
+  how.dt = propagator.clock.dt;
+  how.gain /= size;
+  amplitudes_ = upload(exec, "rtm::points::amplitudes", resample(traces, how));
+}
+
+Emitter::Emitter(const Propagator& propagator, const Point& source)
+    : Emitter(propagator, {source}, propagator.plan.wavelet.samples,
+              wavelet_resampling(propagator.plan)) {}
+
+void Emitter::emit(const Exec& exec, int level, float* p, float* q) const {
+  const Footprint* const points = footprints_.data();
+  const Runs::Start* const starts = starts_.data();
+  const Runs::Term* const terms = terms_.data();
+  const float* const gains = gains_.data();
+  const float* const amplitudes = amplitudes_.data() + level;
+  const Index levels = levels_;
+  const Layout layout = layout_;
+  for_each(
+      exec, "rtm::points::emit", static_cast<Index>(starts_.size()) - 1, KOKKOS_LAMBDA(Index i) {
+        const Runs::Start run = starts[i];
+        float sums[width] = {};
+        for (Index term = run.first_term; term < starts[i + 1].first_term; ++term) {
+          const Footprint& point = points[terms[term].point];
+          const float amplitude =
+              terms[term].lateral_weight * amplitudes[terms[term].point * levels];
+          const int shift = run.z - point.first[z_axis];
+          for (int k = 0; k < width; ++k) {
+            if (k + shift >= 0 && k + shift < width)
+              sums[k] += amplitude * point.weights[z_axis][k + shift];
+          }
+        }
+        const Index at = layout.offset(run.x, run.y, run.z);
+        for (int field = 0; field < (q != nullptr ? 2 : 1); ++field) {
+          float* const cells = (field == 0 ? p : q) + at;
+          float updated[width];
+          for (int k = 0; k < width; ++k)
+            updated[k] = cells[k] + gains[(2 * i + field) * width + k] * sums[k];
+          for (int k = 0; k < width; ++k) cells[k] = updated[k];
+        }
+      });
+}
+
+Recorder::Recorder(const Propagator& propagator, const std::vector<Point>& points)
+    : propagator_(propagator),
+      recorded_(propagator.clock.every(propagator.clock.stride)),
+      footprints_(upload(propagator.exec, "rtm::points::footprints",
+                         footprints(propagator.domain, propagator.plan, points))),
+      samples_(zeros<float>(propagator.exec, "rtm::points::samples",
+                            static_cast<Index>(points.size() * recorded_.samples))) {}
+
+void Recorder::record(int level, const float* p) const {
+  const Footprint* const points = footprints_.data();
+  float* const samples = samples_.data() + level / propagator_.clock.stride;
+  const auto length = static_cast<Index>(recorded_.samples);
+  const Layout layout = propagator_.step.layout;
+  const bool has_y = propagator_.step.has_y;
+  for_each(
+      propagator_.exec, "rtm::points::record", static_cast<Index>(footprints_.size()),
+      KOKKOS_LAMBDA(Index i) { samples[i * length] = sample(points[i], layout, has_y, p); });
+}
+
+std::vector<float> Recorder::traces(const TimeAxis& time, double unit) const {
+  Resampling how;
+  how.from = recorded_;
+  how.to = time;
+  how.band = propagator_.plan.source_band;
+  how.warp = Resampling::Warp::out_of_steps;
+  how.dt = propagator_.clock.dt;
+  how.gain = unit;
+  how.fade = propagator_.clock.fade;
+  return resample(download(propagator_.exec, samples_), how);
+}
+
+}  // namespace lilliput::rtm

@@ -1,0 +1,55 @@
+// Sources and receivers on the device.
+#pragma once
+
+#include <vector>
+
+#include "physics/rtm/footprint.hpp"
+#include "physics/rtm/propagator.hpp"
+
+namespace lilliput::rtm {
+
+/// Points that emit: a shot's source, or its receivers when time runs backwards.
+class Emitter {
+ public:
+  /// `traces` are resampled as `how` says, but onto the propagator's steps.
+  Emitter(const Propagator& propagator, const std::vector<Point>& points,
+          const std::vector<float>& traces, Resampling how);
+
+  /// The source of a shot.
+  Emitter(const Propagator& propagator, const Point& source);
+
+  /// Adds the right-hand side at a time level to the fields of the next. `q` may be null.
+  void emit(const Exec& exec, int level, float* p, float* q) const;
+
+  /// Pascals for a unit of the wavefield. Traces are scaled to about 1, whatever their own unit.
+  [[nodiscard]] double unit() const { return unit_; }
+
+ private:
+  Layout layout_;
+  Index levels_;
+  double unit_ = 0;
+  Array<Footprint> footprints_;
+  Array<Runs::Start> starts_;
+  Array<Runs::Term> terms_;
+  Array<float> gains_;  ///< for each run, those of p and then of q
+  Array<float> amplitudes_;
+};
+
+/// Points that listen, once in each stride of the clock.
+class Recorder {
+ public:
+  Recorder(const Propagator& propagator, const std::vector<Point>& points);
+
+  void record(int level, const float* p) const;
+
+  /// Free of time dispersion, and multiplied by `unit`.
+  [[nodiscard]] std::vector<float> traces(const TimeAxis& time, double unit) const;
+
+ private:
+  const Propagator& propagator_;
+  TimeAxis recorded_;
+  Array<Footprint> footprints_;
+  Array<float> samples_;
+};
+
+}  // namespace lilliput::rtm

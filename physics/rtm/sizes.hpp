@@ -1,0 +1,24 @@
+// The sizes of a shot's arrays, for those who allocate them and for the plan that foresees them.
+#pragma once
+
+#include <cstddef>
+
+#include "physics/rtm/domain.hpp"
+
+namespace lilliput::rtm {
+
+/// Values of one property that go to a GPU at a time.
+inline constexpr Index staging_floats = Index{1} << 23;
+
+/// Where the scales of `fx16` lie. For other formats, all tiles share one row.
+Layout tile_layout(const Domain& domain, Precision precision);
+
+std::size_t medium_bytes(const Domain& domain, const EarthModel& earth);
+
+/// Fields that a wave needs at each time level: p, and in an anisotropic medium q.
+int wave_fields(Physics physics);
+
+/// All that a wavefield needs to go on: two time levels, and the absorbing layers' memory.
+Index state_floats(const Domain& domain, Physics physics);
+
+}  // namespace lilliput::rtm

@@ -1,0 +1,87 @@
+#include "physics/rtm/snapshots.hpp"
+
+#include "physics/rtm/codec.hpp"
+
+namespace lilliput::rtm {
+namespace {
+
+/// Turns each block's count of words into its place, and waits for the total.
+std::uint32_t place_blocks(const Exec& exec, BlockHeader* headers, int count) {
+  Kokkos::parallel_scan(
+      "rtm::snapshots::place", Kokkos::RangePolicy<Exec>(exec, 0, count + 1),
+      KOKKOS_LAMBDA(int block, std::uint32_t& before, bool final) {
+        const std::uint32_t words = block < count ? headers[block].first_word : 0;
+        if (final) headers[block].first_word = before;
+        before += words;
+      });
+  BlockHeader end{};
+  copy_bytes(exec, &end, headers + count, sizeof end);
+  exec.fence();
+  return end.first_word;
+}
+
+}  // namespace
+
+Snapshots::Snapshots(const Exec& exec, const Plan& plan, double tolerance, Scratch& disk)
+    : exec_(exec),
+      quantiser_(tolerance),
+      on_disk_(plan.snapshots == SnapshotMode::disk),
+      arena_(allocate<std::byte>("rtm::snapshots", static_cast<Index>(plan.resident_snapshots))) {
+  if (plan.snapshot_ring == 0) return;
+  if (!on_disk_) host_memory_ = scratch_in_memory(plan.spilled_snapshots);
+  spill_.emplace(exec, on_disk_ ? disk : *host_memory_, plan.snapshot_ring);
+}
+
+void Snapshots::restart(const Propagator& propagator) {
+  propagator_ = &propagator;
+  const int blocks = Blocks(propagator.domain, propagator.domain.layout.all()).count;
+  peaks_ = zeros<float>(exec_, "rtm::snapshots::peaks", blocks);
+  headers_ = zeros<BlockHeader>(exec_, "rtm::snapshots::headers", blocks + 1);
+  entries_.clear();
+  arena_used_ = 0;
+  if (spill_) spill_->clear();
+}
+
+void Snapshots::take(int level, const float* source_field) {
+  const Domain& domain = propagator_->domain;
+  const Blocks blocks(domain, imaged_part(domain, propagator_->active[level]));
+  measure_blocks(exec_, {blocks, quantiser_, source_field, peaks_.data(), headers_.data()});
+  const std::size_t bytes = blocks.bytes(place_blocks(exec_, headers_.data(), blocks.count));
+
+  const bool stays = arena_used_ + bytes <= arena_.size();
+  std::byte* const snapshot = stays ? arena_.data() + arena_used_ : spill_.value().reserve(bytes);
+  copy_bytes(exec_, snapshot, headers_.data(), (blocks.count + 1) * sizeof(BlockHeader));
+  pack_blocks(exec_, {blocks, source_field, headers_.data(),
+                      reinterpret_cast<std::uint32_t*>(snapshot + blocks.header_bytes())});
+  if (stays) {
+    arena_used_ += bytes;
+    entries_.push_back({blocks, snapshot, 0});
+  } else {
+    spill_->commit();
+    entries_.push_back({blocks, nullptr, spill_->items() - 1});
+  }
+  traffic_.raw_bytes += domain.aperture.cells() * sizeof(float);
+  traffic_.stored_bytes += bytes;
+}
+
+void Snapshots::correlate(int snapshot, const float* receiver_field, float* image,
+                          float* illumination) {
+  const Entry& entry = entries_[snapshot];
+  const std::byte* const bytes =
+      entry.resident != nullptr ? entry.resident : spill_.value().fetch(entry.item);
+  correlate_blocks(exec_,
+                   {entry.blocks, reinterpret_cast<const BlockHeader*>(bytes),
+                    reinterpret_cast<const std::uint32_t*>(bytes + entry.blocks.header_bytes()),
+                    receiver_field, image, illumination});
+}
+
+SnapshotTraffic Snapshots::traffic() const {
+  SnapshotTraffic traffic = traffic_;
+  if (spill_) {
+    traffic.disk_bytes = on_disk_ ? spill_->bytes_written() : 0;
+    traffic.stalled_seconds = spill_->stalled_seconds();
+  }
+  return traffic;
+}
+
+}  // namespace lilliput::rtm
