@@ -8,11 +8,12 @@
 #include "core/log.hpp"
 #include "core/ranks.hpp"
 #include "core/runtime.hpp"
+#include "core/stop_request.hpp"
 
 namespace lilliput::app {
 namespace {
 
-enum Status { done = 0, failed = 1, bad_input = 2 };
+enum Status { done = 0, failed = 1, bad_input = 2, stopped = 3 };
 
 Status report(Status status, const std::exception& error) {
   log_status("");
@@ -37,6 +38,8 @@ Status run(int argc, char** argv) {
     return done;
   } catch (const CLI::ParseError& error) {
     return report(bad_input, InputError("command line", error.what(), "see lilliput --help"));
+  } catch (const Stopped& stop) {
+    return report(stopped, stop);
   } catch (const InputError& error) {
     return report(bad_input, error);
   } catch (const RunError& error) {

@@ -17,6 +17,9 @@ endif()
 
 # -Wno-psabi: packs never cross a library's interface, where their calling convention would matter.
 set(host_flags -Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=fast -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND host_flags -Wno-maybe-uninitialized)  # GCC raises it falsely for std::optional
+endif()
 if(LILLIPUT_WERROR)
   list(APPEND host_flags -Werror)
 endif()

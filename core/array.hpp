@@ -7,6 +7,7 @@
 
 #include "core/launch.hpp"
 #include "platforms/kokkos.hpp"
+#include "platforms/machine.hpp"
 #include "platforms/stream.hpp"
 
 namespace lilliput {
@@ -21,7 +22,9 @@ using PinnedArray = Kokkos::View<T*, PinnedSpace>;
 /// An array with no initial value.
 template <class T, class Space = DeviceSpace>
 Kokkos::View<T*, Space> allocate(const std::string& label, Index size) {
-  return Kokkos::View<T*, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  Kokkos::View<T*, Space> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  if (std::is_same_v<Space, Kokkos::HostSpace>) prefer_huge_pages(array.data(), size * sizeof(T));
+  return array;
 }
 
 /// Queues a copy of all of `from` to the start of `to`.

@@ -2,11 +2,13 @@
 
 #include <fftw3.h>
 #include <omp.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 
 #include "platforms/pack.hpp"
 
@@ -87,6 +89,13 @@ Cpu describe_cpu() {
 std::string fftw_version_text() { return fftw_version; }
 
 int host_threads() { return omp_get_max_threads(); }
+
+void prefer_huge_pages(void* first, std::size_t size) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, first, size) != nullptr) {
+    madvise(first, size - size % huge_page, MADV_HUGEPAGE);
+  }
+}
 
 std::int64_t free_host_memory() {
   constexpr std::int64_t kibibyte = 1024;

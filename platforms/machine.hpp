@@ -39,6 +39,9 @@ int host_threads();
 /// Bytes that this process may still take, within its control group's limit if it has one.
 std::int64_t free_host_memory();
 
+/// Asks for huge pages under large, untouched host memory: fewer faults and fewer TLB misses.
+void prefer_huge_pages(void* first, std::size_t size);
+
 /// Bytes that kernels may still take: those of the GPU in use, or of the host.
 std::int64_t free_device_memory();
 
