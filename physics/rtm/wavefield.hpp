@@ -1,6 +1,8 @@
 // A wave in motion, forwards or backwards in time.
 #pragma once
 
+#include <optional>
+
 #include "core/progress.hpp"
 #include "physics/rtm/points.hpp"
 
@@ -9,12 +11,17 @@ namespace lilliput::rtm {
 /// Counts a job's cell updates towards the plan's total.
 class WorkDone {
  public:
-  WorkDone(const std::string& title, const Plan& plan) : progress_(title, plan.cell_updates) {}
+  /// Shows nothing.
+  WorkDone() = default;
+  WorkDone(const std::string& title, const Plan& plan)
+      : progress_(std::in_place, title, plan.cell_updates) {}
   void add(Index cells) { cells_ += static_cast<double>(cells); }
-  void show() { progress_.reach(cells_); }
+  void show() {
+    if (progress_) progress_->reach(cells_);
+  }
 
  private:
-  Progress progress_;
+  std::optional<Progress> progress_;
   double cells_ = 0;
 };
 
