@@ -1,0 +1,75 @@
+// The little of HDF5 that we need: arrays of floats, and attributes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace lilliput::io::hdf5 {
+
+using Shape = std::vector<std::size_t>;
+
+/// By its extension, in any case.
+bool has_hdf5_name(const std::filesystem::path& path);
+
+/// Owns one of the library's identifiers, which is negative after a failed call.
+class Handle {
+ public:
+  explicit Handle(std::int64_t id) : id_(id) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { close(); }
+
+  [[nodiscard]] std::int64_t id() const { return id_; }
+  [[nodiscard]] bool valid() const { return id_ >= 0; }
+  /// False if the library failed.
+  bool close();
+
+ private:
+  std::int64_t id_;
+};
+
+/// Every failure is an InputError. Objects are named by their paths, such as "/fields/vp".
+class Reader {
+ public:
+  explicit Reader(std::filesystem::path path);
+
+  [[nodiscard]] std::vector<std::string> datasets() const;
+  [[nodiscard]] Shape shape(const std::string& dataset) const;
+  /// Converts from any integer or floating-point type, in either byte order.
+  [[nodiscard]] std::vector<float> read(const std::string& dataset) const;
+  /// A numeric attribute; empty if there is none.
+  [[nodiscard]] std::vector<double> numbers(const std::string& object, const char* name) const;
+
+ private:
+  [[nodiscard]] std::int64_t open_dataset(const std::string& dataset) const;
+
+  std::filesystem::path path_;
+  Handle file_;
+};
+
+/// Writes little-endian types on every machine. Every failure is a RunError.
+class Writer {
+ public:
+  explicit Writer(std::filesystem::path path);
+
+  /// `slabs` are the dataset's equal parts along its first axis, in order.
+  void write(const std::string& dataset, const Shape& shape,
+             const std::vector<const float*>& slabs);
+  void set(const std::string& object, const char* name, const std::vector<double>& numbers);
+  void set(const std::string& object, const char* name, const std::string& utf8);
+  void set(const std::string& object, const char* name, int number);
+  void close();
+
+ private:
+  void check(bool succeeded) const;
+  void attach(const std::string& object, const char* name, const Handle& space,
+              std::int64_t file_type, std::int64_t memory_type, const void* data);
+
+  std::filesystem::path path_;
+  Handle file_;
+};
+
+}  // namespace lilliput::io::hdf5

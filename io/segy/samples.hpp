@@ -1,0 +1,23 @@
+// The ways in which SEG-Y stores a sample.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "platforms/byte_order.hpp"
+
+namespace lilliput::io::segy {
+
+struct SampleFormat {
+  int code;  ///< at byte 3225
+  std::size_t bytes;
+  std::string_view name;
+  void (*decode)(const std::byte* from, std::size_t count, ByteOrder order, float* to);
+};
+
+inline constexpr int ieee_float_code = 5;
+
+/// Null for a code that SEG-Y does not define, and for the obsolete fixed point with gain.
+const SampleFormat* sample_format(int code);
+
+}  // namespace lilliput::io::segy

@@ -1,0 +1,195 @@
+#include "io/seismic/image_files.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/runtime.hpp"
+#include "io/files/staged_file.hpp"
+#include "io/hdf5/file.hpp"
+#include "io/segy/writer.hpp"
+#include "io/seismic/figures.hpp"
+#include "io/seismic/volume.hpp"
+
+namespace lilliput::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Rises when a reader of the HDF5 image would have to change.
+constexpr int image_format_version = 1;
+
+fs::path beside(const fs::path& output, const std::string& ending) {
+  return fs::path(output).replace_extension() += ending;
+}
+
+fs::path gathers_path(const fs::path& output) {
+  return beside(output, "-gathers" + output.extension().string());
+}
+
+/// One number for each axis of the grid.
+std::vector<double> origin_of(const ImageFacts& facts) {
+  const MapPoint& origin = facts.frame.origin();
+  if (facts.grid.dimensions == 2) return {origin[0], origin[2]};
+  return {origin.begin(), origin.end()};
+}
+
+void describe_dataset(hdf5::Writer& file, const std::string& dataset, const ImageFacts& facts,
+                      const std::string& outer_axis) {
+  const MapPoint& on_map = facts.frame.origin();
+  file.set(dataset, "axes", outer_axis + (facts.grid.dimensions == 2 ? "x z" : "x y z"));
+  file.set(dataset, "units", "arbitrary");
+  file.set(dataset, "length_units", "m");
+  file.set(dataset, "spacing", spacing_of(facts.grid));
+  file.set(dataset, "origin", origin_of(facts));
+  file.set(dataset, "map_origin", std::vector<double>(on_map.begin(), on_map.end()));
+  file.set(dataset, "rotation_degrees", std::vector<double>{facts.frame.rotation()});
+}
+
+void write_hdf5(const fs::path& output, const rtm::Image& image, const ImageFacts& facts) {
+  StagedFile staged(output);
+  hdf5::Writer file(staged.path());
+  file.set("/", "format_version", image_format_version);
+  file.set("/", "program", "lilliput " + lilliput_version());
+  file.set("/", "job", facts.job);
+  file.set("/", "settings", fmt::format("{}", fmt::join(facts.settings, "\n")));
+  Shape shape = shape_of(facts.grid);
+  file.write("/image", shape, {image.stack.data()});
+  describe_dataset(file, "/image", facts, "");
+  if (!image.by_offset.empty()) {
+    std::vector<const float*> classes;
+    for (const std::vector<float>& part : image.by_offset) classes.push_back(part.data());
+    shape.insert(shape.begin(), classes.size());
+    file.write("/gathers", shape, classes);
+    describe_dataset(file, "/gathers", facts, "offset ");
+    file.set("/gathers", "offset_edges", facts.offsets);
+  }
+  file.close();
+  staged.commit();
+}
+
+std::string xml_text(const std::string& text) {
+  std::string escaped;
+  for (const char c : text) {
+    escaped += c == '&' || c == '<' || c == '>' ? fmt::format("&#{};", int{c}) : std::string{c};
+  }
+  return escaped;
+}
+
+/// XDMF lists every axis slowest first and calls the fastest X, so a viewer's X is our depth.
+std::string xdmf_of(const fs::path& output, const ImageFacts& facts) {
+  const bool flat = facts.grid.dimensions == 2;
+  return fmt::format(
+      R"(<?xml version="1.0" encoding="UTF-8"?>
+<Xdmf Version="2.0">
+  <Domain>
+    <Grid Name="image" GridType="Uniform">
+      <Topology TopologyType="{0}DCoRectMesh" Dimensions="{1}"/>
+      <Geometry GeometryType="{2}">
+        <DataItem Format="XML" NumberType="Float" Precision="8" Dimensions="{0}">{3}</DataItem>
+        <DataItem Format="XML" NumberType="Float" Precision="8" Dimensions="{0}">{4}</DataItem>
+      </Geometry>
+      <Attribute Name="image" AttributeType="Scalar" Center="Node">
+        <DataItem Format="HDF" NumberType="Float" Precision="4" Dimensions="{1}">{5}:/image</DataItem>
+      </Attribute>
+    </Grid>
+  </Domain>
+</Xdmf>
+)",
+      facts.grid.dimensions, fmt::format("{}", fmt::join(shape_of(facts.grid), " ")),
+      flat ? "ORIGIN_DXDY" : "ORIGIN_DXDYDZ", fmt::join(origin_of(facts), " "),
+      fmt::join(spacing_of(facts.grid), " "), xml_text(output.filename().string()));
+}
+
+std::vector<std::string> cards_of(const ImageFacts& facts, bool gathers) {
+  const rtm::Grid& grid = facts.grid;
+  const MapPoint& origin = facts.frame.origin();
+  return {gathers ? "Image gathers in depth, by offset (byte 37: the middle of each class)"
+                  : "Reverse time migration: image in depth",
+          fmt::format("Depth interval {:g} m, stored in millimetres. First depth {:g} m (byte 109)",
+                      grid.spacing[rtm::z_axis], origin[2]),
+          "Inline: byte 189. Crossline: 193. CDP: 21. CDP x, y: 181, 185. Scalar: 71",
+          fmt::format("Nodes {}, spacing {} m", fmt::join(shape_of(grid), " x "),
+                      fmt::join(spacing_of(grid), " x ")),
+          fmt::format("First node at x {:.2f}, y {:.2f}. Grid turned {:g} degrees from x to y",
+                      origin[0], origin[1], facts.frame.rotation()),
+          "A rise in velocity with depth is a positive peak"};
+}
+
+/// The first depth goes where a time section has its delay, in whole metres if it is one.
+void set_first_depth(const segy::NewHeader& header, double depth) {
+  int divisor = 1;
+  while (divisor < 100 && depth * divisor != std::round(depth * divisor) &&
+         std::abs(depth) * divisor * 10 < INT16_MAX) {
+    divisor *= 10;
+  }
+  header.set(segy::HeaderMap{}.delay, std::lround(depth * divisor));
+  header.set(segy::trace_field::time_scalar, divisor == 1 ? 1 : -divisor);
+}
+
+void set_position(const segy::NewHeader& header, int x, int y, const ImageFacts& facts) {
+  const rtm::Grid& grid = facts.grid;
+  const MapPoint at = facts.frame.to_map({x * grid.spacing[0], y * grid.spacing[1], 0});
+  const bool flat = grid.dimensions == 2;
+  segy::set_geometry(header, {0, {at[0], at[1], 0}, {at[0], at[1], 0}, 0});
+  header.set(segy::trace_field::cdp, std::int64_t{x} * grid.shape[rtm::y_axis] + y + 1);
+  header.set(segy::trace_field::cdp_x, segy::centimetres(at[0]));
+  header.set(segy::trace_field::cdp_y, segy::centimetres(at[1]));
+  header.set(segy::trace_field::in_line, facts.line_numbers.first_inline + (flat ? 0 : x));
+  header.set(segy::trace_field::cross_line, facts.line_numbers.first_crossline + (flat ? x : y));
+  set_first_depth(header, at[2]);
+}
+
+/// At each position, one trace of the stack or one of each offset class.
+void write_segy(const fs::path& path, const rtm::Image& image, const ImageFacts& facts,
+                bool gathers) {
+  const rtm::Grid& grid = facts.grid;
+  const std::size_t fold = gathers ? image.by_offset.size() : 1;
+  segy::Writer file(
+      path,
+      {static_cast<std::size_t>(grid.shape[rtm::z_axis]), grid.spacing[rtm::z_axis] * 1000,
+       gathers ? segy::Sorting::cdp : segy::Sorting::stacked, fold, cards_of(facts, gathers)});
+  for (int x = 0; x < grid.shape[rtm::x_axis]; ++x) {
+    for (int y = 0; y < grid.shape[rtm::y_axis]; ++y) {
+      for (std::size_t n = 0; n < fold; ++n) {
+        const std::vector<float>& values = gathers ? image.by_offset[n] : image.stack;
+        const segy::NewHeader header = file.add_trace(&values[grid.index(x, y, 0)]);
+        set_position(header, x, y, facts);
+        header.set(segy::trace_field::number_in_cdp, n + 1);
+        if (!gathers) continue;
+        header.set(segy::trace_field::offset,
+                   std::lround((facts.offsets[n] + facts.offsets[n + 1]) / 2));
+      }
+    }
+  }
+  file.commit();
+}
+
+}  // namespace
+
+std::vector<fs::path> image_paths(const fs::path& output, const ImageFacts& facts) {
+  std::vector<fs::path> paths{output, beside(output, ".png")};
+  if (hdf5::has_hdf5_name(output)) {
+    paths.push_back(beside(output, ".xdmf"));
+  } else if (!facts.offsets.empty()) {
+    paths.push_back(gathers_path(output));
+  }
+  return paths;
+}
+
+void write_image(const fs::path& output, const rtm::Image& image, const ImageFacts& facts) {
+  if (hdf5::has_hdf5_name(output)) {
+    write_hdf5(output, image, facts);
+    write_file(beside(output, ".xdmf"), xdmf_of(output, facts));
+  } else {
+    write_segy(output, image, facts, /*gathers=*/false);
+    if (!image.by_offset.empty()) write_segy(gathers_path(output), image, facts, /*gathers=*/true);
+  }
+  const Axes axes = axes_of(facts.grid, facts.frame);
+  std::vector<Panel> panels =
+      sections(image.stack, axes, {"Migrated image", "amplitude", Palette::grey});
+  if (!image.by_offset.empty()) panels.emplace_back(offset_gathers(image.by_offset, axes));
+  write_png(beside(output, ".png"), panels, columns_for(axes));
+}
+
+}  // namespace lilliput::io

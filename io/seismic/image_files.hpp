@@ -1,0 +1,36 @@
+// Writes a migrated image: HDF5 with XDMF, or SEG-Y, and a picture beside either.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/seismic/map_frame.hpp"
+#include "physics/rtm/migration.hpp"
+
+namespace lilliput::io {
+
+/// Inlines count along the grid's x and crosslines along its y. A 2-D image is one inline.
+struct LineNumbers {
+  int first_inline = 1;
+  int first_crossline = 1;
+};
+
+/// What is stored with the values.
+struct ImageFacts {
+  rtm::Grid grid;
+  MapFrame frame;
+  LineNumbers line_numbers;
+  std::vector<double> offsets;  ///< the edges of the classes of Image::by_offset
+  std::string job;              ///< the job file's text
+  std::vector<std::string> settings;
+};
+
+/// Every file that `write_image` makes, the image first.
+std::vector<std::filesystem::path> image_paths(const std::filesystem::path& output,
+                                               const ImageFacts& facts);
+
+void write_image(const std::filesystem::path& output, const rtm::Image& image,
+                 const ImageFacts& facts);
+
+}  // namespace lilliput::io

@@ -1,0 +1,73 @@
+#include "io/seismic/output_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "io/files/input_file.hpp"
+
+namespace lilliput::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool holds_foreign_traces(const fs::path& path) {
+  try {
+    return fs::is_regular_file(path) && !segy::read_layout(path).written_by_lilliput;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+void check_outputs(const Entry& key, const std::vector<fs::path>& outputs,
+                   const std::vector<fs::path>& inputs, std::uint64_t bytes) {
+  for (const fs::path& output : outputs) {
+    for (const fs::path& input : inputs) {
+      if (!same_file(output, input)) continue;
+      key.refuse(fmt::format("{} would overwrite the input {}", key.key(), input.string()),
+                 "give the output another name");
+    }
+    require_writable(output);
+  }
+  std::error_code failed;
+  const fs::path folder = fs::weakly_canonical(fs::absolute(outputs.front())).parent_path();
+  const std::uintmax_t free = fs::space(folder, failed).available;
+  if (!failed && bytes > free && !fs::is_other(outputs.front())) {
+    key.refuse(fmt::format("{} needs {} on disk, but {} has {} free", key.key(),
+                           format_bytes(bytes), folder.string(), format_bytes(free)),
+               "free some space, or write elsewhere");
+  }
+}
+
+void check_segy_output(const Entry& key, const segy::Description& description,
+                       const rtm::Grid& grid, const MapFrame& frame) {
+  if (holds_foreign_traces(key.path())) {
+    key.refuse(fmt::format("{} would overwrite {}, which holds traces that Lilliput did not write",
+                           key.key(), key.path().string()),
+               "give the output another name, or remove that file first");
+  }
+  if (segy::has_seismic_unix_name(key.path()) && !description.fits_short_fields()) {
+    key.refuse(
+        "Seismic Unix holds at most 65535 samples, at a whole number of microseconds (or "
+        "millimetres) up to 65535",
+        "write SEG-Y: end the name in .sgy");
+  }
+  for (int corner = 0; corner < 4; ++corner) {
+    const MapPoint point = frame.to_map(
+        {corner % 2 == 0 ? 0 : grid.extent(0), corner < 2 ? 0 : grid.extent(1), grid.extent(2)});
+    for (const double coordinate : point) {
+      if (std::abs(coordinate) <= segy::farthest_position) continue;
+      key.refuse(
+          fmt::format("the model reaches {:g} m, which SEG-Y cannot hold to the centimetre",
+                      coordinate),
+          fmt::format("keep coordinates within {:.0f} m: take any zone prefix off model.origin",
+                      segy::farthest_position));
+    }
+  }
+}
+
+}  // namespace lilliput::io

@@ -1,0 +1,51 @@
+// Reads a gridded property or image from SEG-Y, HDF5 or raw floats.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/hdf5/file.hpp"
+#include "physics/rtm/grid.hpp"
+
+namespace lilliput::io {
+
+using hdf5::Shape;
+
+/// (nx, nz) or (nx, ny, nz).
+Shape shape_of(const rtm::Grid& grid);
+std::vector<double> spacing_of(const rtm::Grid& grid);
+
+/// Throws InputError unless this many floats fit in the memory that is free.
+void require_memory(const std::string& place, double floats);
+
+class VolumeFile {
+ public:
+  /// "file.h5:/dataset", a SEG-Y or Seismic Unix name, or any other for raw little-endian float32.
+  explicit VolumeFile(const std::filesystem::path& name);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const std::string& dataset() const { return dataset_; }
+  [[nodiscard]] bool is_segy() const { return kind_ == Kind::segy; }
+  [[nodiscard]] bool is_hdf5() const { return kind_ == Kind::hdf5; }
+  [[nodiscard]] bool is_in_feet() const;
+
+  /// (traces, samples) for SEG-Y, and empty for a raw file.
+  [[nodiscard]] Shape shape() const;
+  /// Throws InputError unless the file holds an array of this shape.
+  [[nodiscard]] std::vector<float> read(const Shape& shape) const;
+
+ private:
+  enum class Kind : std::uint8_t { raw, segy, hdf5 };
+
+  std::filesystem::path path_;
+  std::string dataset_;
+  Kind kind_ = Kind::raw;
+};
+
+/// How many traces at the start of a SEG-Y volume share an inline or a crossline number; 0 if the
+/// headers do not divide it into lines.
+std::size_t traces_per_line(const std::filesystem::path& path);
+
+}  // namespace lilliput::io
