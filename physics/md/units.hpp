@@ -1,11 +1,14 @@
 #pragma once
 
+#include "platforms/math.hpp"
+
 // The library works in Amber's units: angstrom, kcal/mol, atomic mass units, and the unit of time
 // that these imply, 1/20.455 ps. Only times in settings and reports are in picoseconds.
 
 namespace lilliput::md {
 
-inline constexpr double pi = 3.14159265358979323846;
+using lilliput::pi;
+
 inline constexpr double time_units_per_ps = 20.455;
 inline constexpr double boltzmann = 8.31441 / 4184;          ///< kcal/mol/K, as Amber has it
 inline constexpr double bar_per_energy_density = 68569.5;    ///< Amber's bar per kcal/mol/A^3

@@ -1,0 +1,113 @@
+// The state on the device. Positions and velocities are doubles, in the topology's order. Each kind
+// of force reads a copy of the positions made for it, and has a sum of its own, so that all three
+// can run at once.
+#pragma once
+
+#include "physics/md/device/control.hpp"
+
+namespace lilliput::md {
+
+/// An atom in the pair loop: its coordinates in the brick, and the bits of its charge.
+template <class Real>
+using Site = Row<Coordinate<Real>>;
+
+/// Where the last search found an atom.
+struct alignas(16) Anchor {
+  Vec3<float> fraction;  ///< of the brick's sides
+  int slot;
+};
+
+/// All that follows from an atom's position. Kept apart from its storing, so that a thread can
+/// work out several atoms before it writes any.
+template <class Real>
+struct Placement {
+  Site<Real> site;
+  Row<Real> mesh_point;
+  int slot;
+  bool strayed;  ///< so far from its anchor that the pair list could miss a pair
+};
+
+/// Arrays by atom end with one more, which has no charge and fills empty slots.
+template <class Real>
+struct Atoms {
+  int count;
+  Row<double>* positions;   ///< with the inverse mass, 0 for an extra point
+  Row<double>* velocities;  ///< with the charge
+
+  double cutoff, list_radius;
+  Anchor* anchors;
+  Row<int>* images;       ///< the edges to take off a position to reach the brick
+  Site<Real>* sites;      ///< by slot
+  ForceSum* pair_forces;  ///< by slot
+
+  Row<Real>* mesh_points;  ///< fractions of the edges in [0, 1], and the charge
+  Row<Real>* mesh_forces;
+
+  int listed_count;  ///< later atoms, the solvent as a rule, are in no bonded term or restraint
+  ForceSum* listed_forces;
+
+  Tallies tallies;
+
+  /// No pair can have come from beyond the list's radius to within the cutoff while every atom
+  /// stays this near its anchor. Both the anchors and that radius follow the box.
+  LILLIPUT_INLINE double leeway(const Control& control) const {
+    const Vector ratio = times(control.cell.edges.diagonal(), control.searched_inverse_brick);
+    return max(0.5 * (list_radius * min(ratio.x, min(ratio.y, ratio.z)) - cutoff), 0.0);
+  }
+
+  LILLIPUT_INLINE Vector in_brick(const Cell& cell, int atom, const Vector& position) const {
+    const Row<int> image = images[atom];
+    return position - cell.reduced.combine(xyz(image).as<double>());
+  }
+
+  LILLIPUT_INLINE static Site<Real> site_of(const Cell& cell, const Vector& in_brick,
+                                            double charge) {
+    return {cell.coordinate<Real>(in_brick.x), cell.coordinate<Real>(in_brick.y),
+            cell.coordinate<Real>(in_brick.z), bit_cast<Coordinate<Real>>(Real(charge))};
+  }
+
+  LILLIPUT_INLINE Placement<Real> place(const Control& control, int atom, const Vector& position,
+                                        double charge) const {
+    const Cell& cell = control.cell;
+    const Anchor anchor = anchors[atom];
+    const Vector home = in_brick(cell, atom, position);
+    const Vector moved = home - times(anchor.fraction.as<double>(), cell.edges.diagonal());
+    const Vector turns = cell.inverse.combine(position);
+    const Vector fraction = turns - Vector{floor(turns.x), floor(turns.y), floor(turns.z)};
+    const double limit = leeway(control);
+    return {site_of(cell, home, charge), fraction.as<Real>().with(Real(charge)), anchor.slot,
+            dot(moved, moved) >= limit * limit};
+  }
+
+  /// Hands a position to the forces of step `next`.
+  LILLIPUT_INLINE void publish(Control& control, int next, int atom,
+                               const Placement<Real>& placement) const {
+    sites[placement.slot] = placement.site;
+    mesh_points[atom] = placement.mesh_point;
+    if (placement.strayed) atomic_max(&control.search_step, next);
+  }
+
+  LILLIPUT_INLINE void move(Control& control, int next, int atom, const Vector& position) const {
+    const Placement<Real> placement = place(control, atom, position, velocities[atom].w);
+    positions[atom] = position.with(positions[atom].w);
+    publish(control, next, atom, placement);
+  }
+
+  LILLIPUT_INLINE Vector nonbonded_force(int atom, double mesh_weight) const {
+    const Row<Real> mesh = mesh_forces[atom];
+    const ForceSum pairs = pair_forces[anchors[atom].slot];
+    return decode_force<Real>(pairs) + xyz(mesh).template as<double>() * mesh_weight;
+  }
+
+  LILLIPUT_INLINE Vector force(int atom, double mesh_weight) const {
+    const ForceSum listed = listed_forces[min(atom, listed_count)];
+    return nonbonded_force(atom, mesh_weight) + decode_force<Real>(listed);
+  }
+
+  LILLIPUT_INLINE void clear_force(int atom, int slot) const {
+    pair_forces[slot] = {};
+    if (atom < listed_count) listed_forces[atom] = {};
+  }
+};
+
+}  // namespace lilliput::md

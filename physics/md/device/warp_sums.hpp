@@ -1,0 +1,45 @@
+// How warps pool their forces. For block traversals only.
+#pragma once
+
+#include "physics/md/device/sums.hpp"
+#include "platforms/block.hpp"
+
+namespace lilliput::md {
+
+/// Passes one force from each lane of a warp on to the fixed-point sums. The forces change lanes on
+/// the way, so that the three parts of each reach memory as one transaction.
+template <class Real>
+struct ForceChute {
+  struct alignas(2 * sizeof(Real)) Part {
+    Real value;
+    int word;
+  };
+  Part parts[3 * warp::size];
+
+  LILLIPUT_INLINE void add(ForceSum* sums, int row, const Vec3<Real>& force) {
+    const int lane = warp::lane();
+    parts[3 * lane] = {force.x, 4 * row};
+    parts[3 * lane + 1] = {force.y, 4 * row + 1};
+    parts[3 * lane + 2] = {force.z, 4 * row + 2};
+    warp::sync();
+    Part mine[3];
+    LILLIPUT_UNROLL
+    for (int round = 0; round < 3; ++round) mine[round] = parts[round * warp::size + lane];
+    warp::sync();
+    LILLIPUT_UNROLL
+    for (const Part& part : mine) {
+      if (part.value != 0) {
+        FixedForce<Real>::add(reinterpret_cast<std::int64_t*>(sums) + part.word, part.value);
+      }
+    }
+  }
+};
+
+/// Adds one value from each lane to a tally.
+template <class Kind, class Real>
+LILLIPUT_INLINE void tally_warp(const Tallies& tallies, Kind kind, int who, Real value) {
+  const Real total = warp::sum(value);
+  if (warp::lane() == 0) tallies.add(kind, who, double{total});
+}
+
+}  // namespace lilliput::md

@@ -1,0 +1,82 @@
+// A system on the device, as the drivers see it: free of Kokkos and of the precision.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "physics/md/device/control.hpp"
+#include "physics/md/report.hpp"
+#include "physics/md/settings.hpp"
+#include "physics/md/system.hpp"
+
+namespace lilliput::md {
+
+/// What one step does besides moving the atoms.
+struct StepOrder {
+  bool measure = false;      ///< gives a Measurement
+  bool keep_forces = false;  ///< for `Engine::forces`
+  int mesh_weight = 1;       ///< multiplies the reciprocal forces; 0 skips them
+  Targets targets;
+};
+
+/// All from before the step's move.
+struct Measurement {
+  Energies potential;
+  double kinetic = 0;  ///< of the mean of the half-step velocities, as Amber prints it
+  Box box;
+  /// As in StepReport. Steps give them with the Berendsen barostat only; `evaluate` always does.
+  Point molecular_kinetic{}, virial{};
+};
+
+class Engine {
+ public:
+  /// The most steps that `advance` takes at once.
+  static constexpr int batch_limit = 250;
+
+  virtual ~Engine() = default;
+
+  /// Takes a step for each order, the first of them step number `first_step`, and gives the
+  /// measurements asked for. Throws RunError if the atoms could not be moved. How a run is cut into
+  /// batches changes no bit of it.
+  virtual std::vector<Measurement> advance(std::int64_t first_step,
+                                           const std::vector<StepOrder>& orders) = 0;
+
+  /// Computes and keeps the forces, and moves nothing. `kinetic` is that of the stored velocities.
+  virtual Measurement evaluate(const Targets& targets) = 0;
+
+  /// The potential energy alone, which costs less.
+  virtual double potential_energy(const Targets& targets) = 0;
+
+  /// Extra points are put where they belong.
+  virtual void set_positions(const std::vector<Point>& positions) = 0;
+  virtual void set_velocities(const std::vector<Point>& velocities) = 0;
+
+  virtual std::vector<Point> positions() = 0;
+  virtual std::vector<Point> velocities() = 0;
+  virtual std::vector<Point> forces() = 0;
+  /// From the latest forces, so from before the latest step's move.
+  virtual std::vector<double> restraint_values() = 0;
+  virtual Box box() = 0;
+  virtual long searches() = 0;
+
+  virtual void remove_momentum() = 0;
+
+  /// Scales the box and the molecules' centres, axis by axis.
+  virtual void scale_box(const Point& factors) = 0;
+  /// Takes back the latest `scale_box`, bit for bit.
+  virtual void undo_scale_box() = 0;
+
+  /// Lays out the cells and the mesh anew if the box has changed much, and throws RunError if it
+  /// has become too small for the cutoff. Call it at fixed steps, a batch or less apart.
+  virtual void follow_box() = 0;
+};
+
+/// Starts the back end. Missing velocities are zero.
+std::unique_ptr<Engine> make_engine(const System& system, const State& state,
+                                    const DynamicsSettings& settings);
+
+/// The `RandomStream::purpose` of each use of a run's seed.
+enum Purpose : std::uint32_t { initial_velocities, collisions, rescaling, volume_moves };
+
+}  // namespace lilliput::md
