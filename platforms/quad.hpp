@@ -1,215 +1,58 @@
-// Arithmetic along a row of four numbers, and the way between rows in memory and packs of their
-// fields. The CUDA compiler must not read this file.
+// Four numbers in one GPU thread, with the operators of a host's pack, so that one formula serves
+// both. They move as one 16-byte access.
 #pragma once
 
 #include <cstdint>
-#include <cstring>
-#include <functional>
 
-#include "platforms/pack_lanes.hpp"
-#include "platforms/row.hpp"
+#include "platforms/math.hpp"
 
 namespace lilliput {
 
-/// Four values in one vector, whatever the width of a pack; in a scalar build, four scalars.
 template <class T>
-struct Quad {
-  // NOLINTBEGIN(modernize-use-using): GCC drops the attributes from a dependent alias.
-  typedef T Vector __attribute__((vector_size(4 * sizeof(T))));
-  typedef T Unaligned __attribute__((vector_size(4 * sizeof(T)), aligned(alignof(T)), may_alias));
-  // NOLINTEND(modernize-use-using)
-  Vector vector;
+struct alignas(4 * sizeof(T)) Quad {
+  T lane[4];
 
-  static Quad all(T value) { return {value - Vector{}}; }
-  static Quad load(const T* values) { return {*reinterpret_cast<const Unaligned*>(values)}; }
-  static Quad load(const Row<T>& row) { return load(&row.x); }
-  void store(T* values) const { *reinterpret_cast<Unaligned*>(values) = vector; }
-  void store(Row<T>& row) const { store(&row.x); }
+  Quad() = default;
+  /// Implicit, so that formulas may mix quads and numbers.
+  LILLIPUT_INLINE Quad(T value) : lane{value, value, value, value} {}
+  LILLIPUT_INLINE Quad(T a, T b, T c, T d) : lane{a, b, c, d} {}
+  /// Converts each lane as a cast would.
+  template <class Other>
+  LILLIPUT_INLINE explicit Quad(const Quad<Other>& other)
+      : Quad(static_cast<T>(other[0]), static_cast<T>(other[1]), static_cast<T>(other[2]),
+             static_cast<T>(other[3])) {}
 
-  /// Converts each value as a cast would.
-  template <class To>
-  Quad<To> as() const {
-    return {__builtin_convertvector(vector, typename Quad<To>::Vector)};
+  LILLIPUT_INLINE T operator[](int index) const { return lane[index]; }
+
+  friend LILLIPUT_INLINE Quad operator+(const Quad& a, const Quad& b) {
+    return {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]};
   }
-
-  friend Quad operator+(Quad a, Quad b) { return combine(a, b, std::plus<>()); }
-  friend Quad operator-(Quad a, Quad b) { return combine(a, b, std::minus<>()); }
-  friend Quad operator*(Quad a, Quad b) { return combine(a, b, std::multiplies<>()); }
-
- private:
-  template <class Operation>
-  static Quad combine(Quad a, Quad b, Operation operation) {
-    if constexpr (lanes == 1) {
-      const auto at = [&](int i) { return operation(T{a.vector[i]}, T{b.vector[i]}); };
-      return {Vector{at(0), at(1), at(2), at(3)}};
-    } else {
-      return {operation(a.vector, b.vector)};
-    }
+  friend LILLIPUT_INLINE Quad operator-(const Quad& a, const Quad& b) {
+    return {a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]};
   }
+  friend LILLIPUT_INLINE Quad operator*(const Quad& a, const Quad& b) {
+    return {a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]};
+  }
+  friend LILLIPUT_INLINE Quad operator&(const Quad& a, T mask) {
+    return {a[0] & mask, a[1] & mask, a[2] & mask, a[3] & mask};
+  }
+  friend LILLIPUT_INLINE Quad operator<<(const Quad& a, int bits) { return a * Quad(T{1} << bits); }
+  LILLIPUT_INLINE Quad& operator+=(const Quad& other) { return *this = *this + other; }
 };
 
-/// The nearest integers, for values below 2^51 in size; larger ones give other large integers.
-/// Adding 1.5 x 2^52 to a double leaves such an integer in its low bits.
-inline Quad<std::int64_t> nearest_wide_integers(Quad<float> values) {
-#if defined(__AVX512DQ__) && defined(__AVX512VL__) && !defined(LILLIPUT_SCALAR)
-  return bit_cast<Quad<std::int64_t>>(_mm256_cvtps_epi64(values.vector));
+/// The quad that starts `Offset` lanes into `low` and ends in `high`.
+template <int Offset, class T>
+LILLIPUT_INLINE Quad<T> window(const Quad<T>& low, const Quad<T>& high) {
+  const T both[8] = {low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]};
+  return {both[Offset], both[Offset + 1], both[Offset + 2], both[Offset + 3]};
+}
+
+/// Starts to bring an address into the cache nearest to memory. Takes no register.
+LILLIPUT_INLINE void prefetch(const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #else
-  const auto magic = Quad<double>::all(0x1.8p52);
-  using Words = Quad<std::uint64_t>;
-  return bit_cast<Quad<std::int64_t>>(bit_cast<Words>(values.as<double>() + magic) -
-                                      bit_cast<Words>(magic));
-#endif
-}
-
-inline Quad<std::int64_t> nearest_wide_integers(Quad<double> values) {
-  const auto at = [&](int i) { return nearest_integer(values.vector[i]); };
-  return {Quad<std::int64_t>::Vector{at(0), at(1), at(2), at(3)}};
-}
-
-/// The nearest integers of the same width.
-inline Quad<std::int32_t> nearest_integers(Quad<float> values) {
-#if defined(__AVX2__) && defined(__FMA__) && !defined(LILLIPUT_SCALAR)
-  return bit_cast<Quad<std::int32_t>>(_mm_cvtps_epi32(values.vector));
-#elif defined(__POWER8_VECTOR__) && defined(__LITTLE_ENDIAN__) && !defined(LILLIPUT_SCALAR)
-  return Quad<float>{isa::rint(values.vector)}.as<std::int32_t>();
-#else
-  return nearest_wide_integers(values).as<std::int32_t>();
-#endif
-}
-
-inline Quad<std::int64_t> nearest_integers(Quad<double> values) {
-  return nearest_wide_integers(values);
-}
-
-namespace detail {
-
-/// The pack of the quads `quad_of(first)`, `quad_of(first + 4)`, and so on.
-template <class Function>
-Floats join_quads(const Function& quad_of, int first) {
-  const auto quad = [&](int i) { return bit_cast<Quad<float>>(quad_of(first + 4 * i)).vector; };
-#if defined(__AVX2__) && defined(__FMA__) && !defined(LILLIPUT_SCALAR)
-#if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__)
-  __m512 all = _mm512_maskz_broadcast_f32x4(isa::every_lane, quad(0));
-  all = _mm512_mask_broadcast_f32x4(all, 0x00f0, quad(1));
-  all = _mm512_mask_broadcast_f32x4(all, 0x0f00, quad(2));
-  return Floats::of(_mm512_mask_broadcast_f32x4(all, 0xf000, quad(3)));
-#else
-  return Floats::of(_mm256_set_m128(quad(1), quad(0)));
-#endif
-#else
-  return Floats::generate([values = quad(0)](int lane) { return values[lane]; });
-#endif
-}
-
-/// Within each quad, runs of `Run` lanes from two packs in turn, from its low or high half.
-template <int Run, int Half>
-struct Interleave {
-  static constexpr int source(int lane) {
-    const int run = lane % 4 / Run;
-    return run % 2 * lanes + lane / 4 * 4 + 2 * Half + run / 2 + lane % Run;
-  }
-};
-
-/// Transposes each 4 x 4 block of the four packs.
-template <class T>
-Row<Pack<T>> transpose_quads(const Row<Pack<T>>& in) {
-  const Pack<T> a = lilliput::shuffle<Interleave<1, 0>>(in.x, in.y);
-  const Pack<T> b = lilliput::shuffle<Interleave<1, 1>>(in.x, in.y);
-  const Pack<T> c = lilliput::shuffle<Interleave<1, 0>>(in.z, in.w);
-  const Pack<T> d = lilliput::shuffle<Interleave<1, 1>>(in.z, in.w);
-  return {lilliput::shuffle<Interleave<2, 0>>(a, c), lilliput::shuffle<Interleave<2, 1>>(a, c),
-          lilliput::shuffle<Interleave<2, 0>>(b, d), lilliput::shuffle<Interleave<2, 1>>(b, d)};
-}
-
-template <class T>
-inline constexpr bool transposes_in_registers = lanes >= 4 && sizeof(T) == sizeof(float);
-
-}  // namespace detail
-
-/// The four fields of the rows `quad_of(lane)`.
-template <class T, class Function>
-Row<Pack<T>> rows_to_packs(const Function& quad_of) {
-  if constexpr (detail::transposes_in_registers<T>) {
-    const auto joined = [&](int first) {
-      return bit_cast<Pack<T>>(detail::join_quads(quad_of, first));
-    };
-    return detail::transpose_quads<T>({joined(0), joined(1), joined(2), joined(3)});
-  } else {
-    Row<Pack<T>> fields{};
-    for (int lane = 0; lane < lanes; ++lane) {
-      const Quad<T> row = quad_of(lane);
-      fields.x.vector[lane] = row.vector[0];
-      fields.y.vector[lane] = row.vector[1];
-      fields.z.vector[lane] = row.vector[2];
-      fields.w.vector[lane] = row.vector[3];
-    }
-    return fields;
-  }
-}
-
-/// Four packs, laid out in memory so that each lane's row can be read whole.
-template <class T>
-class PacksAsRows {
- public:
-  PacksAsRows() = default;
-  explicit PacksAsRows(const Row<Pack<T>>& fields) {
-    if constexpr (detail::transposes_in_registers<T>) {
-      const Row<Pack<T>> rows = detail::transpose_quads(fields);
-      rows.x.store(values_);
-      rows.y.store(values_ + lanes);
-      rows.z.store(values_ + 2 * lanes);
-      rows.w.store(values_ + 3 * lanes);
-    } else {
-      for (int lane = 0; lane < lanes; ++lane) {
-        Quad<T>{{fields.x[lane], fields.y[lane], fields.z[lane], fields.w[lane]}}.store(
-            values_ + start_of(lane));
-      }
-    }
-  }
-
-  Quad<T> operator[](int lane) const { return Quad<T>::load(values_ + start_of(lane)); }
-  T at(int lane, int field) const { return values_[start_of(lane) + field]; }
-
- private:
-  static constexpr int start_of(int lane) { return lane % 4 * lanes + lane / 4 * 4; }
-  alignas(64) T values_[4 * lanes];
-};
-
-/// The fields of the rows table[indices[lane]].
-template <class T>
-Row<Pack<T>> look_up(const Row<T>* table, Ints indices) {
-  return rows_to_packs<T>([&](int lane) { return Quad<T>::load(table[indices[lane]]); });
-}
-
-/// Lane i is table[indices[i]]. The table holds `size` entries, and room for two packs at least.
-template <class T>
-Pack<T> look_up(const T* table, int size, Ints indices) {
-  if constexpr (detail::transposes_in_registers<T>) {
-    const Pack<T> low = permute(Pack<T>::load(table), indices);
-    if (size <= lanes) return low;
-    if (size <= 2 * lanes) {
-      return select(indices < lanes, low, permute(Pack<T>::load(table + lanes), indices));
-    }
-  }
-  return gather(table, indices);
-}
-
-/// Stores the lanes of `values` that `keep` names, in order, and may write a whole pack. Gives
-/// their number.
-inline int store_kept(Mask keep, Ints values, std::int32_t* to) {
-#if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && \
-    !defined(LILLIPUT_SCALAR)
-  _mm512_storeu_si512(to, _mm512_maskz_compress_epi32(keep.flags, __m512i(values.vector)));
-  return count_bits(keep.bits());
-#else
-  const std::uint32_t bits = keep.bits();
-  int count = 0;
-  LILLIPUT_UNROLL
-  for (int lane = 0; lane < lanes; ++lane) {
-    to[count] = values[lane];
-    count += static_cast<int>(bits >> lane & 1);
-  }
-  return count;
+  __builtin_prefetch(address, 0, 2);
 #endif
 }
 

@@ -8,7 +8,7 @@
 
 #include "core/launch.hpp"
 #include "physics/md/device/sums.hpp"
-#include "platforms/quad.hpp"
+#include "platforms/pack_rows.hpp"
 
 namespace lilliput::md {
 
@@ -36,7 +36,7 @@ class PrivateSums {
     std::uint16_t* touched;
 
     /// `force` is already scaled to the fixed point.
-    void add(std::uint32_t row, Quad<Real> force) const {
+    void add(std::uint32_t row, RowVector<Real> force) const {
       add_words(rows[row], nearest_wide_integers(force));
       touched[row >> block_bits] = 1;
     }
@@ -77,8 +77,8 @@ class PrivateSums {
   };
 
   /// Wraps round, as a blown-up run may.
-  static void add_words(ForceSum& sum, Quad<std::int64_t> term) {
-    using Words = Quad<std::uint64_t>;
+  static void add_words(ForceSum& sum, RowVector<std::int64_t> term) {
+    using Words = RowVector<std::uint64_t>;
     auto* words = reinterpret_cast<std::uint64_t*>(&sum);
     (Words::load(words) + bit_cast<Words>(term)).store(words);
   }
@@ -90,7 +90,7 @@ class PrivateSums {
       if (copy.touched[block] == 0) continue;
       copy.touched[block] = 0;
       for (Index row = block << block_bits; row < end; ++row) {
-        add_words(total[row], Quad<std::int64_t>::load(copy.rows[row]));
+        add_words(total[row], RowVector<std::int64_t>::load(copy.rows[row]));
         copy.rows[row] = {};
       }
     }
