@@ -59,7 +59,6 @@ class MaskParser {
     return word;
   }
 
-  // NOLINTBEGIN(misc-no-recursion): the depth is bounded in `operand`
   Selection either(int depth) {
     Selection selected = both(depth);
     while (accept('|')) selected = combine(selected, both(depth), std::logical_or<>());
@@ -90,7 +89,6 @@ class MaskParser {
     if (accept('<')) return by_distance(selected, true);
     return accept('>') ? by_distance(selected, false) : selected;
   }
-  // NOLINTEND(misc-no-recursion)
 
   Selection residues_and_atoms() {
     if (accept('*')) return Selection(labels_.atom_count(), true);

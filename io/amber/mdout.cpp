@@ -10,6 +10,7 @@
 #include "core/log.hpp"
 #include "core/runtime.hpp"
 #include "io/amber/text.hpp"
+#include "physics/md/units.hpp"
 
 namespace lilliput::io::amber {
 namespace {
@@ -174,7 +175,6 @@ BlockLayout block_layout(const Job& job) {
 std::string describe_plan(const Job& job) {
   const md::System& system = job.topology.system;
   const md::Plan& plan = job.plan;
-  constexpr double elementary_charge = 18.2223;
   return fmt::format(
       "system      {} atoms in {} residues, net charge {:.2f}, {} constraints\n"
       "restraints  {} on positions, {} on distances and angles\n"
@@ -183,12 +183,12 @@ std::string describe_plan(const Job& job) {
       "run         {}\n"
       "needs       {} of memory, {} of disk for trajectories",
       system.atom_count(), job.topology.labels.residue_count(),
-      std::round(100 * plan.net_charge / elementary_charge) / 100 + 0.0, system.constraints.size(),
-      system.position_restraints.size(), system.geometric_restraints.size(),
-      fmt::join(job.start.box.lengths, " x "), fmt::join(job.start.box.angles, ", "),
-      job.mdin.forces().cutoff, fmt::join(plan.grid, " x "), plan.spline_order,
-      job.request.precision == md::Precision::mixed ? "mixed" : "double", describe_run(job.mdin),
-      format_bytes(static_cast<std::int64_t>(plan.device_bytes)),
+      std::round(100 * plan.net_charge / md::elementary_charge) / 100 + 0.0,
+      system.constraints.size(), system.position_restraints.size(),
+      system.geometric_restraints.size(), fmt::join(job.start.box.lengths, " x "),
+      fmt::join(job.start.box.angles, ", "), job.mdin.forces().cutoff, fmt::join(plan.grid, " x "),
+      plan.spline_order, job.request.precision == md::Precision::mixed ? "mixed" : "double",
+      describe_run(job.mdin), format_bytes(static_cast<std::int64_t>(plan.device_bytes)),
       format_bytes(trajectory_bytes(job)));
 }
 

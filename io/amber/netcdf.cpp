@@ -172,14 +172,16 @@ std::vector<std::size_t> NetcdfFile::frame_shape(int variable) const {
   return shape;
 }
 
-std::vector<double> NetcdfFile::read(const std::string& variable, std::size_t count) const {
+std::vector<double> NetcdfFile::read(const std::string& variable, std::size_t count,
+                                     std::size_t frame) const {
   const int id = id_of(variable);
   const std::vector<std::size_t> shape = frame_shape(id);
   if (std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>()) !=
       static_cast<double>(count)) {
     check(NC_EEDGE);
   }
-  const std::vector<std::size_t> start(shape.size());
+  std::vector<std::size_t> start(shape.size());
+  start[0] = frame;
   std::vector<double> values(count);
   check(nc_get_vara_double(id_, id, start.data(), shape.data(), values.data()));
   return values;

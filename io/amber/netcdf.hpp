@@ -36,8 +36,9 @@ class NetcdfFile {
   [[nodiscard]] bool has(const std::string& variable) const;
   /// The length of a dimension; nothing if the file lacks it.
   [[nodiscard]] std::optional<std::size_t> length(const char* dimension) const;
-  /// The first `count` numbers of a variable, which must be all of its first frame.
-  [[nodiscard]] std::vector<double> read(const std::string& variable, std::size_t count) const;
+  /// One frame of a variable, which must hold `count` numbers.
+  [[nodiscard]] std::vector<double> read(const std::string& variable, std::size_t count,
+                                         std::size_t frame = 0) const;
   [[nodiscard]] double scale_factor(const std::string& variable) const;
 
   /// `frame` is 0 in a restart. Of `points`, as many are written as the file has atoms.

@@ -9,6 +9,7 @@
 #include "io/amber/prmtop_sections.hpp"
 #include "io/amber/prmtop_terms.hpp"
 #include "io/amber/text.hpp"
+#include "physics/md/units.hpp"
 
 namespace lilliput::io::amber {
 namespace {
@@ -104,9 +105,8 @@ Labels read_labels(const PrmtopSections& sections, const Pointers& pointers) {
 
 /// A net charge under 0.01 e comes from rounding. Amber takes it off the atoms in equal shares.
 void remove_rounding_residue(std::vector<double>& charges) {
-  constexpr double elementary_charge = 18.2223;
   const double net = std::accumulate(charges.begin(), charges.end(), 0.0);
-  if (std::abs(net) >= 0.01 * elementary_charge) return;
+  if (std::abs(net) >= 0.01 * md::elementary_charge) return;
   for (double& charge : charges) charge -= net / static_cast<double>(charges.size());
 }
 

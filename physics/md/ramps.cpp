@@ -27,10 +27,7 @@ double ramped(const std::vector<Ramp>& ramps, Ramp::Quantity quantity, long step
   double value = otherwise;
   for (const Ramp& ramp : ramps) {
     const bool covers = step >= ramp.first_step && (ramp.last_step == 0 || step <= ramp.last_step);
-    if (ramp.quantity != quantity || !covers) continue;
-    value = value_at(ramp, step);
-    // Where ramps overlap, Amber takes the first for a weight, and otherwise the last.
-    if (quantity == Ramp::Quantity::restraint_weight) break;
+    if (ramp.quantity == quantity && covers) value = value_at(ramp, step);
   }
   return value;
 }

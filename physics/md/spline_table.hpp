@@ -9,8 +9,8 @@
 
 namespace lilliput::md {
 
-/// The low bits of a float that lie within one interval; the other 5 of its mantissa pick it.
-inline constexpr int spline_table_shift = 18;
+/// The low bits of a float that lie within one interval; the other 6 of its mantissa pick it.
+inline constexpr int spline_table_shift = 17;
 
 /// Covers r2_min <= r2 < r2_max, both powers of two. For such an r2 take
 ///   c = table[(bits(r2) - bits(r2_min)) >> spline_table_shift],
