@@ -26,12 +26,10 @@ std::size_t Blocks::bytes(std::size_t word_rows) const {
   return header_bytes() + word_rows * block_width * sizeof(std::uint32_t);
 }
 
-// Rounding noise is white, and the Laplacian filter lifts it far more than it lifts the image.
-Quantiser::Quantiser(double tolerance) {
-  constexpr double noise_gain = 8;
+Quantiser::Quantiser(double wanted_resolution) {
   constexpr double finest = 0x1p-22;
-  if (tolerance / noise_gain < finest) return;
-  resolution = static_cast<float>(tolerance / noise_gain);
+  if (wanted_resolution < finest) return;
+  resolution = static_cast<float>(wanted_resolution);
   most_bits = std::ilogb(1 / resolution + 2) + 2;
 }
 

@@ -58,7 +58,7 @@ struct Blocks {
 struct Quantiser {
   static constexpr int exact_bits = 32;
 
-  explicit Quantiser(double tolerance);
+  explicit Quantiser(double wanted_resolution);
 
   float resolution = 0;  ///< 0 keeps every bit
   int most_bits = exact_bits;

@@ -106,7 +106,7 @@ void add_shot(const Problem& problem, const ImageOptions* options, const ShotGeo
     host = 2 * host + (has_gpu() ? domain.aperture.cells() * sizeof(float) : 0);
     needs.backward_updates +=
         updates * static_cast<double>(group_by_offset(shot, options->offsets).size());
-    add_snapshots(domain, clock, active, Quantiser(options->tolerance), needs);
+    add_snapshots(domain, clock, active, Quantiser(plan.snapshot_resolution), needs);
   }
   const Bytes points = shot.receivers.size() * per_receiver;
   at_least(needs.device, medium_bytes(domain, earth) + state +

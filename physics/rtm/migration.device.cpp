@@ -69,7 +69,7 @@ class Migration {
         plan_(plan),
         timetable_(timetable),
         work_("migrating", plan),
-        snapshots_(exec_, plan, options.tolerance, scratch),
+        snapshots_(exec_, plan, scratch),
         stack_(problem.earth.grid) {
     for (std::size_t edge = 1; edge < options.offsets.size(); ++edge)
       by_offset_.emplace_back(problem.earth.grid);

@@ -85,13 +85,14 @@ Wavelet low_passed(const Wavelet& wavelet, double max_frequency) {
   return {how.to.interval, resample(wavelet.samples, how), how.to.start};
 }
 
-double widest_spacing(const Grid& grid) {
+/// The finest and the widest.
+std::pair<double, double> spacings(const Grid& grid) {
   const auto& h = grid.spacing;
-  return std::max({h[x_axis], h[z_axis], grid.dimensions == 3 ? h[y_axis] : 0});
+  return std::minmax({h[x_axis], h[z_axis], h[grid.dimensions == 3 ? y_axis : x_axis]});
 }
 
 void check_resolution(const Problem& problem, double record_end, Plan& plan) {
-  const double h = widest_spacing(problem.earth.grid);
+  const double h = spacings(problem.earth.grid).second;
   plan.points_per_wavelength = plan.slowest / (plan.top_frequency * h);
   const std::string finding = fmt::format(
       "{:.3g} points per wavelength at {:.3g} Hz, the top of the wavelet's band, and {:g} m/s",
@@ -170,6 +171,14 @@ void choose_imaging_stride(const ImageOptions& options, Plan& plan) {
   }
 }
 
+// Rounding noise is white and fills the image, whose reflectors take little of it. The Laplacian
+// filter then lifts the noise above them as the square of the cells in a wavelength.
+double snapshot_resolution(const Grid& grid, const ImageOptions& options, const Plan& plan) {
+  if (!options.laplacian) return options.tolerance / 16;
+  const double cells = std::sqrt(plan.slowest * plan.fastest) / plan.top_frequency / spacings(grid).first;
+  return options.tolerance / std::max(48.0, 1.33 * cells * cells);
+}
+
 }  // namespace
 
 Plan plan_modelling(const Problem& problem, const Survey& survey) {
@@ -190,6 +199,7 @@ Plan plan_migration(const Problem& problem, const ImageOptions& options, const S
   check_image(options);
   Plan plan = plan_waves(problem, survey, options.max_frequency);
   choose_imaging_stride(options, plan);
+plan.snapshot_resolution = snapshot_resolution(problem.earth.grid, options, plan);
   budget_migration(problem, options, survey, scratch, plan);
   return plan;
 }

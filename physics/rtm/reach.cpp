@@ -40,6 +40,8 @@ class Front {
       box.low[axis] = static_cast<int>(std::clamp(low_[axis] - margin_, 0.0, cells));
       box.high[axis] = static_cast<int>(std::clamp(high_[axis] + margin_ + 1, 0.0, cells));
     }
+    box.low[z_axis] = round_down(box.low[z_axis], granule_);
+    box.high[z_axis] = round_up(box.high[z_axis], granule_);
     return box;
   }
 
@@ -59,6 +61,7 @@ class Front {
   const Domain& domain_;
   const Plan& plan_;
   double margin_;
+int granule_ = row_rule().granule;
   Point low_{};
   Point high_{};
   Point pace_{};  ///< cells a step, for each m/s

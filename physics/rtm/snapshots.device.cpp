@@ -22,9 +22,9 @@ std::uint32_t place_blocks(const Exec& exec, BlockHeader* headers, int count) {
 
 }  // namespace
 
-Snapshots::Snapshots(const Exec& exec, const Plan& plan, double tolerance, Scratch& disk)
+Snapshots::Snapshots(const Exec& exec, const Plan& plan,  Scratch& disk)
     : exec_(exec),
-      quantiser_(tolerance),
+      quantiser_(plan.snapshot_resolution),
       on_disk_(plan.snapshots == SnapshotMode::disk),
       arena_(allocate<std::byte>("rtm::snapshots", static_cast<Index>(plan.resident_snapshots))) {
   if (plan.snapshot_ring == 0) return;

@@ -36,7 +36,8 @@ constexpr int threads = 256;
 /// y, and in 2-D each takes a stretch of x of its own.
 struct Tiling {
   Box box;
-  int quads;
+int first_z;  ///< of the first tile, which starts a cache line
+int quads;
   int rows;
   int march;  ///< cells along x for each thread
   int tiles_along_z;
@@ -51,11 +52,11 @@ int knob(const char* name, int fallback) {
 }
 
 Tiling tile(const Step& step, const Box& box) {
-  Tiling tiling{box, 0, 0, 0, 0, 0, 0, knob("AHEAD", 2)};
-  tiling.box.low[z_axis] = round_down(box.low[z_axis], row_rule().alignment);
+  Tiling tiling{box, 0, 0, 0, 0, 0, 0, 0, knob("AHEAD", 2)};
+  tiling.first_z = round_down(box.low[z_axis], row_rule().alignment);
   tiling.quads = knob("QUADS", 16);
   tiling.rows = threads / tiling.quads;
-  tiling.tiles_along_z = divide_up(tiling.box.size(z_axis), tiling.quads * QuadLanes::count);
+  tiling.tiles_along_z = divide_up(box.high[z_axis] - tiling.first_z, tiling.quads * QuadLanes::count);
   tiling.tiles_along_y = divide_up(box.size(y_axis), tiling.rows);
 
   // Long marches read the least twice, but a small box needs short ones to fill the device.
@@ -88,9 +89,10 @@ struct March {
     const int stretch = step.has_y ? above_z / tiling.tiles_along_y : above_z * tiling.rows + row;
     Cell cell{box.low[x_axis] + stretch * tiling.march,
               step.has_y ? box.low[y_axis] + above_z % tiling.tiles_along_y * tiling.rows + row : 0,
-              box.low[z_axis] + quad * QuadLanes::count, 0};
+              tiling.first_z + quad * QuadLanes::count, 0};
     const int end = min(cell.x + tiling.march, box.high[x_axis]);
     if (cell.x >= end || cell.y >= box.high[y_axis] || cell.z >= box.high[z_axis]) return;
+if (cell.z + QuadLanes::count <= box.low[z_axis]) return;
     cell.at = step.layout.offset(cell.x, cell.y, cell.z);
     march(cell, end);
   }

@@ -67,7 +67,7 @@ struct Step {
 /// What a traversal does at each cell. A TTI step is `slopes` and then `tilted`.
 enum class Sweep : std::uint8_t { isotropic, vertical, slopes, tilted };
 
-/// Queues one sweep over a box, which it may widen along z. Each back end has its own.
+/// Queues one sweep over a box, widened along z to whole vectors. Each back end has its own.
 void sweep(const Exec& exec, Sweep kind, const Step& step, const Box& box);
 
 /// Calls `Traversal<kind, radius, packed>::run` with what the step says at run time.

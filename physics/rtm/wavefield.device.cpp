@@ -15,7 +15,7 @@ constexpr int steps_between_checks = 256;
 /// for a slope, which only its flux along z reads. `other` may be null.
 void mirror(const Exec& exec, const Step& step, const Box& box, float* one, float* other,
             float sign) {
-  if (box.low[z_axis] >= row_rule().alignment) return;
+  if (box.low[z_axis] >= row_rule().granule + step.radius) return;
   const Layout layout = step.layout;
   const int radius = step.radius;
   const int rows = box.size(y_axis);

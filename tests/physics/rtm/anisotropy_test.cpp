@@ -113,6 +113,7 @@ TEST_CASE("Jumps in every parameter stay stable, in every precision", "[rtm][ani
   roughen(scene);
   scene.add_shot({120, 0, 90}, {{170, 0, 60}}, 16);
   CHECK(scene.plan().clamped_cells > 0);
+CAPTURE(scene.problem.earth.physics, scene.problem.earth.precision, scene.problem.solver.free_surface);
   const Samples trace = scene.model();
   const auto quarter = static_cast<Index>(trace.size() / 4);
   CHECK(norm({trace.end() - quarter, trace.end()}) <

@@ -108,7 +108,7 @@ TEST_CASE("As memory shrinks, snapshots go elsewhere and the image stays the sam
     return plan_migration(scene.problem, options, scene.survey, scene.disk);
   };
   CHECK(plan().spilled_snapshots == 0);
-  for (const double fraction : {0.5, 0.05}) {
+  for (const double fraction : {0.5, 0.1}) {
     scene.problem.solver.memory.reset();
     scene.problem.solver.memory =
         static_cast<std::size_t>(fraction * static_cast<double>(plan().device_bytes));

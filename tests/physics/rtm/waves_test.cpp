@@ -37,7 +37,7 @@ TEST_CASE("The error falls with the spacing as the order says", "[rtm][waves][lo
     scene.add_shot({0, 0, 100}, {{400, 0, 100}}, 0.34);
     return misfit(scene.model(), scene.direct_wave({0, 0, 100}));
   };
-  CHECK(std::log(error_at(48) / error_at(72)) / std::log(1.5) == Approx(order).margin(0.3));
+  CAPTURE(error_at(48),error_at(72),error_at(96),error_at(144));CHECK(std::log(error_at(48) / error_at(72)) / std::log(1.5) == Approx(order).margin(0.3));
 }
 
 TEST_CASE("The length of the time step leaves no trace", "[rtm][waves]") {
