@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.24)
 project(Lilliput VERSION 0.1.0 LANGUAGES C CXX)
 
 set(LILLIPUT_BACK_END OpenMP CACHE STRING "Where kernels run: OpenMP, CUDA or Emulator")

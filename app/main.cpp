@@ -15,13 +15,12 @@ namespace {
 
 enum Status { done = 0, failed = 1, bad_input = 2, stopped = 3 };
 
-Status report(Status status, const std::exception& error) {
-  log_status("");
-  fmt::print(stderr, "{}\n", error.what());
-  return status;
-}
+struct Ending {
+  Status status;
+  std::string message;
+};
 
-Status run(int argc, char** argv) {
+Ending run(int argc, char** argv) {
   CLI::App program("Seismic reverse time migration and Amber-compatible molecular dynamics",
                    "lilliput");
   try {
@@ -32,23 +31,24 @@ Status run(int argc, char** argv) {
       add(program);
     }
     program.parse(argc, argv);
-    return done;
+    return {done, ""};
   } catch (const CLI::Success& request) {
-    program.exit(request);
-    return done;
+    if (ranks::index() == 0) program.exit(request);
+    return {done, ""};
   } catch (const CLI::ParseError& error) {
-    return report(bad_input, InputError("command line", error.what(), "see lilliput --help"));
+    return {bad_input, InputError("command line", error.what(), "see lilliput --help").what()};
   } catch (const Stopped& stop) {
-    return report(stopped, stop);
+    return {stopped, stop.what()};
   } catch (const InputError& error) {
-    return report(bad_input, error);
+    return {bad_input, error.what()};
   } catch (const RunError& error) {
-    return report(failed, error);
+    return {failed, error.what()};
   } catch (const std::bad_alloc&) {
-    return report(failed, RunError("lilliput", "out of memory",
-                                   "ask for more memory; --dry-run tells what the job needs"));
+    return {failed, RunError("lilliput", "out of memory",
+                             "ask for more memory; --dry-run tells what the job needs")
+                        .what()};
   } catch (const std::exception& error) {
-    return report(failed, std::runtime_error(fmt::format("lilliput: error: {}", error.what())));
+    return {failed, fmt::format("lilliput: error: {}", error.what())};
   }
 }
 
@@ -59,8 +59,7 @@ Status run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace lilliput;
   const Runtime runtime;
-  if (ranks::index() != 0) return app::done;
-  if (ranks::count() > 1)
-    log_warning("only the first rank works: jobs are not divided among ranks");
-  return app::run(argc, argv);
+  const auto [status, message] = app::run(argc, argv);
+  log_status("");
+  return ranks::agree_on_ending(status, message, status == app::failed || status == app::bad_input);
 }

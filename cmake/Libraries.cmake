@@ -1,4 +1,17 @@
 # Every library but Kokkos. ci/setup/common.sh lists their Debian packages.
+
+# A conda environment on PATH, such as AmberTools', would lend an HDF5 that does not link with the
+# system's other libraries. Its libraries count only if the compiler is its own too.
+string(REPLACE ":" ";" program_folders "$ENV{PATH}")
+foreach(folder IN LISTS program_folders)
+  cmake_path(GET folder PARENT_PATH prefix)
+  cmake_path(IS_PREFIX prefix "${CMAKE_CXX_COMPILER}" owns_compiler)
+  if(EXISTS "${prefix}/conda-meta" AND NOT owns_compiler)
+    list(APPEND CMAKE_IGNORE_PATH "${folder}")
+    list(APPEND CMAKE_IGNORE_PREFIX_PATH "${prefix}")
+  endif()
+endforeach()
+
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(MPI REQUIRED COMPONENTS C)
@@ -15,3 +28,5 @@ pkg_check_modules(NetCDF REQUIRED IMPORTED_TARGET netcdf)
 find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
 add_library(Random123 INTERFACE IMPORTED)
 target_include_directories(Random123 INTERFACE ${Random123_INCLUDE_DIR})
+
+unset(CMAKE_IGNORE_PREFIX_PATH)  # conda's Kokkos is welcome

@@ -1,18 +1,27 @@
 #include "core/ranks.hpp"
 
-#define OMPI_SKIP_MPICXX  // the C interface is enough
-#include <mpi.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <string_view>
+#include <thread>
+
+#include "core/mpi.hpp"
+#include "core/timetable.hpp"
+
+#if defined(OPEN_MPI)
+#include <mpi-ext.h>
+#endif
 
 namespace lilliput::ranks {
 namespace {
 
 struct World {
   bool started = false;
-  int index = 0, count = 1, local_index = 0;
+  int index = 0, count = 1;
+  MPI_Comm endings = MPI_COMM_NULL;  ///< apart from all other traffic, which a failure leaves stuck
 } world;
 
 bool under_launcher() {
@@ -22,13 +31,18 @@ bool under_launcher() {
                      [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
-/// MPI counts in `int`, and its reductions copy what they are given.
-template <class T, class Call>
-void in_pieces(T* values, std::size_t size, Call call) {
-  constexpr std::size_t piece = std::size_t{1} << 24;
-  for (std::size_t first = 0; world.count > 1 && first < size; first += piece) {
-    call(values + first, static_cast<int>(std::min(piece, size - first)));
+void print(const std::string& message) {
+  if (!message.empty()) fmt::print(stderr, "{}\n", message);
+}
+
+/// Sleeps between looks, so that an idle rank leaves its core to the others.
+bool completes_within(MPI_Request& request, double seconds) {
+  const Stopwatch clock;
+  int done = 0;
+  while (MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0 && clock.seconds() < seconds) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+  return done != 0;
 }
 
 }  // namespace
@@ -40,10 +54,7 @@ void start() {
   world.started = true;
   MPI_Comm_rank(MPI_COMM_WORLD, &world.index);
   MPI_Comm_size(MPI_COMM_WORLD, &world.count);
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  MPI_Comm_rank(node, &world.local_index);
-  MPI_Comm_free(&node);
+  MPI_Comm_dup(MPI_COMM_WORLD, &world.endings);
 }
 
 void finish() {
@@ -51,34 +62,39 @@ void finish() {
   world.started = false;
 }
 
-void abort(int status) {
-  if (world.started) MPI_Abort(MPI_COMM_WORLD, status);
-  std::_Exit(status);
-}
-
 int index() { return world.index; }
 int count() { return world.count; }
-int local_index() { return world.local_index; }
 
-void barrier() {
-  if (world.count > 1) MPI_Barrier(MPI_COMM_WORLD);
+int agree_on_ending(int status, const std::string& message, bool has_failed) {
+  // The pair that MPI_MAXLOC wants: a failure outranks a stop, and the first rank wins a tie.
+  constexpr int failure = 256;
+  struct {
+    int weight, rank;
+  } worst{status + (has_failed ? failure : 0), world.index};
+
+  if (world.count > 1) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(MPI_IN_PLACE, &worst, 1, MPI_2INT, MPI_MAXLOC, world.endings, &request);
+    // Staggered, so that of the ranks that fail together one speaks and ends the rest.
+    const double patience =
+        has_failed ? 1 + std::min(1.5 * world.index, 3 + 0.02 * world.index) : 1e300;
+    if (!completes_within(request, patience)) {
+      print(message);
+      MPI_Abort(MPI_COMM_WORLD, status);
+    }
+  }
+  if (worst.rank == world.index) print(message);
+  if (world.count > 1) MPI_Barrier(world.endings);
+  return worst.weight % failure;
 }
 
-void broadcast(void* bytes, std::size_t size, int root) {
-  in_pieces(static_cast<char*>(bytes), size, [&](char* first, int length) {
-    MPI_Bcast(first, length, MPI_BYTE, root, MPI_COMM_WORLD);
-  });
-}
-
-void sum(std::int64_t* values, std::size_t size) {
-  in_pieces(values, size, [](std::int64_t* first, int length) {
-    MPI_Allreduce(MPI_IN_PLACE, first, length, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
-  });
-}
-
-std::int64_t smallest(std::int64_t value) {
-  if (world.count > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MIN, MPI_COMM_WORLD);
-  return value;
+bool reach_gpu_memory() {
+#if defined(MPIX_CUDA_AWARE_SUPPORT)
+  const char* wish = std::getenv("LILLIPUT_CUDA_AWARE_MPI");
+  return (wish == nullptr || std::string_view(wish) != "0") && MPIX_Query_cuda_support() == 1;
+#else
+  return false;
+#endif
 }
 
 std::string library_version() {

@@ -1,9 +1,7 @@
 // The processes of an MPI job. A program started without a launcher is rank 0 of 1, and is spared
-// MPI's start-up. Only the thread that called `start` may communicate.
+// MPI's start-up. Only the thread that called `start` may communicate; Group does that.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string>
 
 namespace lilliput::ranks {
@@ -11,20 +9,16 @@ namespace lilliput::ranks {
 void start();
 void finish();
 
-/// Ends every rank with this exit status.
-[[noreturn]] void abort(int status);
-
 int index();
 int count();
-/// Among the ranks of this node.
-int local_index();
 
-// Every rank must make each of these calls, in the same order.
-void barrier();
-void broadcast(void* bytes, std::size_t size, int root = 0);
-/// Leaves on every rank the sums over all. Integers, so that the order of adding does not matter.
-void sum(std::int64_t* values, std::size_t size);
-std::int64_t smallest(std::int64_t value);
+/// Every rank calls this once, when its work has ended with `status` and perhaps a message for
+/// standard error. Prints one of the messages and gives the job's status. A rank that has failed
+/// waits only briefly for the others, which may be waiting for it: then it ends them all.
+int agree_on_ending(int status, const std::string& message, bool has_failed);
+
+/// Whether MPI can send from and to a GPU's memory. LILLIPUT_CUDA_AWARE_MPI=0 makes it say no.
+bool reach_gpu_memory();
 
 std::string library_version();
 

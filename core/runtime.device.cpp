@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/placement.hpp"
 #include "core/ranks.hpp"
 #include "platforms/kokkos.hpp"
 #include "platforms/machine.hpp"
@@ -10,19 +12,22 @@
 namespace lilliput {
 namespace {
 
-/// Ranks of one node take its GPUs in turn.
+Placement placement;
+
 int own_gpu() {
-  const auto gpus = static_cast<int>(find_gpus().size());
-  if (gpus == 0) {
+  if (find_gpus().empty()) {
     throw RunError("lilliput", "this is the CUDA build, and no GPU or no recent driver is here",
                    "run it on a GPU node, or use the build of a host preset such as `default`");
   }
-  return ranks::local_index() % gpus;
+  return placement.gpu;
 }
 
 }  // namespace
 
-Runtime::Runtime() { ranks::start(); }
+Runtime::Runtime() {
+  ranks::start();
+  if (ranks::count() > 1) placement = place_ranks(Group::world());
+}
 
 Runtime::~Runtime() {
   if (Kokkos::is_initialized()) Kokkos::finalize();
@@ -46,6 +51,11 @@ std::string describe_back_end() {
     text += fmt::format(" (a build for this CPU's {} would be faster)", cpu.best_vector_unit);
   }
   return text;
+}
+
+void log_placement() {
+  for (const std::string& line : placement.lines) log_line(line);
+  for (const std::string& warning : placement.warnings) log_warning(warning);
 }
 
 std::string kokkos_version() {

@@ -4,8 +4,8 @@
 
 namespace lilliput {
 
-/// Joins the job's ranks, and at its end shuts down all that was started. `main` holds the only
-/// one.
+/// Joins the job's ranks and gives each its cores and GPU, and at its end shuts down all that was
+/// started. `main` holds the only one.
 class Runtime {
  public:
   Runtime();
@@ -23,6 +23,9 @@ std::string back_end_name();
 
 /// One line for a log, such as "OpenMP, 16 threads, AVX-512". Starts the back end.
 std::string describe_back_end();
+
+/// Logs each rank's node, cores and GPU, and warns where they collide. Silent for one rank.
+void log_placement();
 
 std::string kokkos_version();
 std::string lilliput_version();

@@ -18,6 +18,7 @@ struct Cpu {
 
 struct Gpu {
   std::string name;
+  std::string identity;        ///< the same in every process, whichever GPUs it is shown
   int compute_capability = 0;  ///< 90 for 9.0
   int multiprocessors = 0;
   std::int64_t memory_bytes = 0;

@@ -34,5 +34,7 @@ list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 set_tests_properties(platforms core rtm md io app PROPERTIES ENVIRONMENT
   "LILLIPUT_TEST_EMULATOR=${emulator};LILLIPUT_TEST_DATA=${CMAKE_CURRENT_SOURCE_DIR}")
 
-add_test(NAME two_ranks COMMAND mpirun --allow-run-as-root --oversubscribe --bind-to none -n 2
-  ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_core> "[ranks]")
+foreach(count 2 3 4)
+  add_test(NAME ranks_${count} COMMAND mpirun --allow-run-as-root --oversubscribe --bind-to none
+    -n ${count} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_core> "[ranks]")
+endforeach()

@@ -10,8 +10,9 @@ std::vector<Gpu> find_gpus() {
   for (int device = 0; device < count; ++device) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device), "describe a GPU");
-    gpus.push_back({properties.name, 10 * properties.major + properties.minor,
-                    properties.multiProcessorCount,
+    gpus.push_back({properties.name,
+                    std::string(properties.uuid.bytes, sizeof properties.uuid.bytes),
+                    10 * properties.major + properties.minor, properties.multiProcessorCount,
                     static_cast<std::int64_t>(properties.totalGlobalMem)});
   }
   return gpus;

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "platforms/math.hpp"
+
+namespace lilliput {
+
+/// The cells of a grid from `low` up to, but without, `high`.
+struct CellBox {
+  int low[3];
+  int high[3];
+
+  LILLIPUT_INLINE int size(int axis) const { return high[axis] - low[axis]; }
+  LILLIPUT_INLINE bool empty() const { return size(0) <= 0 || size(1) <= 0 || size(2) <= 0; }
+  LILLIPUT_INLINE Index cells() const { return empty() ? 0 : Index{size(0)} * size(1) * size(2); }
+};
+
+inline CellBox intersection(CellBox one, const CellBox& other) {
+  for (int axis = 0; axis < 3; ++axis) {
+    one.low[axis] = max(one.low[axis], other.low[axis]);
+    one.high[axis] = min(one.high[axis], other.high[axis]);
+  }
+  return one;
+}
+
+/// Up to six boxes that cover what `inner` leaves of `outer`, each cell once.
+inline std::vector<CellBox> peel(CellBox outer, const CellBox& inner) {
+  std::vector<CellBox> slabs;
+  for (int axis = 0; axis < 3; ++axis) {
+    CellBox below = outer;
+    CellBox above = outer;
+    below.high[axis] = outer.low[axis] = inner.low[axis];
+    above.low[axis] = outer.high[axis] = inner.high[axis];
+    if (!below.empty()) slabs.push_back(below);
+    if (!above.empty()) slabs.push_back(above);
+  }
+  return slabs;
+}
+
+}  // namespace lilliput

@@ -1,0 +1,113 @@
+#include "core/halo_exchange.hpp"
+
+#include "core/ranks.hpp"
+#include "core/timetable.hpp"
+
+namespace lilliput {
+namespace {
+
+enum class Way { pack, unpack };
+
+/// Moves a box of a field to or from a dense buffer: a cell to a GPU thread, a row to a host
+/// thread.
+void move_box(const Exec& exec, Way way, const CellBox& box, const HaloExchange::Shape& shape,
+              float* field, float* buffer) {
+  const int run = on_gpu ? 1 : box.size(2);
+  const int runs_per_row = box.size(2) / run;
+  for_each(
+      exec, "core::halo_exchange::move_box", box.cells() / run, KOKKOS_LAMBDA(Index i) {
+        const Index row = i / runs_per_row;
+        float* const cells = field + (box.low[0] + row / box.size(1)) * shape.plane +
+                             (box.low[1] + row % box.size(1)) * shape.row + box.low[2] +
+                             i % runs_per_row;
+        const float* const from = way == Way::pack ? cells : buffer + i * run;
+        float* const to = way == Way::pack ? buffer + i * run : cells;
+        for (int z = 0; z < run; ++z) to[z] = from[z];
+      });
+}
+
+/// The part's cells next to a face, edge or corner: inside the part, or their mirror image outside.
+CellBox border(const CellBox& part, const std::array<int, 3>& direction, int depth, bool outside) {
+  CellBox box = part;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (direction[axis] == 0) continue;
+    const int face = direction[axis] < 0 ? part.low[axis] : part.high[axis];
+    box.low[axis] = (direction[axis] < 0) == outside ? face - depth : face;
+    box.high[axis] = box.low[axis] + depth;
+  }
+  return box;
+}
+
+}  // namespace
+
+HaloExchange::HaloExchange(const Group& group, const Decomposition& decomposition,
+                           const Shape& shape)
+    : shape_(shape), messages_(group), is_staged_(on_gpu && !ranks::reach_gpu_memory()) {
+  const CellBox own = decomposition.part(group.index());
+  interior_ = part_ = {{0, 0, 0}, {own.size(0), own.size(1), own.size(2)}};
+  Index floats = 0;
+  for (int code = 0; code < 27; ++code) {
+    const std::array direction = {code / 9 - 1, code / 3 % 3 - 1, code % 3 - 1};
+    const int axes = abs(direction[0]) + abs(direction[1]) + abs(direction[2]);
+    const std::optional<int> rank = decomposition.neighbour(group.index(), direction);
+    if (axes == 0 || (axes > 1 && !shape.diagonals) || !rank) continue;
+    const CellBox sent = border(part_, direction, shape.depth, false);
+    links_.push_back({*rank, sent, border(part_, direction, shape.depth, true), floats});
+    floats += shape.fields * sent.cells();
+    for (int axis = 0; axis < 3; ++axis) {
+      if (direction[axis] < 0) interior_.low[axis] = sent.high[axis];
+      if (direction[axis] > 0) interior_.high[axis] = max(sent.low[axis], interior_.low[axis]);
+    }
+  }
+  outgoing_ = allocate<float>("halo::outgoing", floats);
+  incoming_ = allocate<float>("halo::incoming", floats);
+  outgoing_staged_ = allocate<float, PinnedSpace>("halo::outgoing::host", is_staged_ ? floats : 0);
+  incoming_staged_ = allocate<float, PinnedSpace>("halo::incoming::host", is_staged_ ? floats : 0);
+}
+
+std::vector<CellBox> HaloExchange::rim() const { return peel(part_, interior_); }
+
+void HaloExchange::start(const Exec& exec, const Fields& fields) {
+  if (links_.empty()) return;
+  rim_done_.record(exec);
+  rim_done_.hold(stream_.exec());
+  for (const Link& link : links_) {
+    for (int field = 0; field < shape_.fields; ++field) {
+      move_box(stream_.exec(), Way::pack, link.sent, shape_, fields[field],
+               outgoing_.data() + link.offset + field * link.sent.cells());
+    }
+  }
+  if (is_staged_) copy(stream_.exec(), outgoing_staged_, outgoing_);
+  packed_.record(stream_.exec());
+  if (!on_gpu) post();  // a GPU's driver first queues the interior, and posts in `finish`
+}
+
+void HaloExchange::post() {
+  packed_.wait();
+  const float* const outgoing = is_staged_ ? outgoing_staged_.data() : outgoing_.data();
+  float* const incoming = is_staged_ ? incoming_staged_.data() : incoming_.data();
+  for (const Link& link : links_) {
+    const std::size_t bytes = shape_.fields * link.sent.cells() * sizeof(float);
+    messages_.receive(incoming + link.offset, bytes, link.rank);
+    messages_.send(outgoing + link.offset, bytes, link.rank);
+  }
+}
+
+void HaloExchange::finish(const Exec& exec, const Fields& fields) {
+  if (links_.empty()) return;
+  if (on_gpu) post();
+  const Stopwatch waiting;
+  messages_.wait();
+  seconds_waited_ += waiting.seconds();
+  if (is_staged_) copy(stream_.exec(), incoming_, incoming_staged_);
+  for (const Link& link : links_) {
+    for (int field = 0; field < shape_.fields; ++field) {
+      move_box(stream_.exec(), Way::unpack, link.received, shape_, fields[field],
+               incoming_.data() + link.offset + field * link.sent.cells());
+    }
+  }
+  unpacked_.record(stream_.exec());
+  unpacked_.hold(exec);
+}
+
+}  // namespace lilliput
