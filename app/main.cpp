@@ -20,6 +20,14 @@ struct Ending {
   std::string message;
 };
 
+/// Under a launcher every rank takes part in a job; the other commands are the first rank's alone.
+void keep_only_jobs(CLI::App& program) {
+  for (CLI::App* command : program.get_subcommands({})) {
+    const std::string& name = command->get_name();
+    if (name != "model" && name != "migrate" && name != "md") command->callback({});
+  }
+}
+
 Ending run(int argc, char** argv) {
   CLI::App program("Seismic reverse time migration and Amber-compatible molecular dynamics",
                    "lilliput");
@@ -30,6 +38,7 @@ Ending run(int argc, char** argv) {
          {add_model, add_migrate, add_md, add_demo, add_plot, add_inspect, add_info}) {
       add(program);
     }
+    if (ranks::index() != 0) keep_only_jobs(program);
     program.parse(argc, argv);
     return {done, ""};
   } catch (const CLI::Success& request) {
