@@ -23,6 +23,9 @@ void add_plot(CLI::App& program) {
       ->required();
   command->add_option("-o,--output", arguments->output, "The PNG; by default, beside the file");
   command->add_option("--record", seismic.record, "The field record of the gather to draw");
+  command->add_option("--gain", seismic.gain, "Multiply a gather by time to this power")
+      ->capture_default_str()
+      ->check(CLI::Range(0.0, 4.0));
   const auto add_list = [&](const char* name, auto& values, const char* form, const char* help) {
     return command->add_option(name, values, help)->delimiter(',')->option_text(form);
   };

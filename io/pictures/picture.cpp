@@ -76,6 +76,7 @@ std::vector<float> resample_rows(const std::vector<float>& values, std::size_t l
       double weights = 0;
       for (auto k = static_cast<std::size_t>(std::max(centre - reach + 1, 0.0)); k <= end; ++k) {
         const double weight = reach - std::abs(static_cast<double>(k) - centre);
+        if (weight <= 0) continue;
         sum += weight * values[row * length + k];
         weights += weight;
       }

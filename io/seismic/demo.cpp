@@ -13,9 +13,9 @@
 namespace lilliput::io {
 namespace {
 
-constexpr int nx = 601;
-constexpr int nz = 221;
-constexpr double cell = 8;  // metres
+constexpr int nx = 801;
+constexpr int nz = 291;
+constexpr double cell = 6;  // metres
 
 constexpr const char* job_text = R"(# A marine survey over a faulted anticline. To run it again:
 #   lilliput model job.toml
@@ -24,18 +24,18 @@ constexpr const char* job_text = R"(# A marine survey over a faulted anticline. 
 [model]
 physics = "isotropic"
 vp = "earth.h5:/vp"
-spacing = [8.0, 8.0]
+spacing = [6.0, 6.0]
 
 [source]
 wavelet = "ricker"
-frequency = 20.0
-delay = 0.06
+frequency = 26.0
+delay = 0.05
 
 [survey]
-sources = { first = [100.0, 12.0], step = [200.0, 0.0], count = 24 }
-receivers = { first = [-1600.0, 12.0], step = [16.0, 0.0], count = 201 }
+sources = { first = [75.0, 12.0], step = [150.0, 0.0], count = 32 }
+receivers = { first = [-1500.0, 12.0], step = [12.0, 0.0], count = 251 }
 moving_receivers = true
-duration = 1.9
+duration = 1.8
 sample_interval = 0.004
 
 [data]
@@ -50,7 +50,7 @@ output = "image.h5"
 illumination = true
 direct_mute = 1500.0
 water_mute = 1520.0
-offsets = [0, 200, 400, 600, 800, 1000, 1200]
+offsets = [0, 300, 600, 900, 1200, 1501]
 )";
 
 double bump(double x, double centre, double width) {
@@ -81,10 +81,10 @@ double speed_at(double x, double z) {
   const double sea_bed = 170 + 0.008 * x + 14 * std::sin(x / 420);
   const double unconformity = 400 + 0.014 * x + 24 * std::sin(x / 560 + 1);
   if (z < sea_bed) return 1500;
-  if (z < unconformity) return 1640 + 0.5 * z + 60 * bedding(256 * z / unconformity + 256);
+  if (z < unconformity) return 1400 + 1.1 * z + 45 * bedding(450 * z / unconformity);
   const double laid = depth_when_laid(x, z);
   const bool is_gas = laid > 1190 && z < 905 && std::abs(x - 2150) < 600;
-  return is_gas ? 2250 : 1800 + 0.35 * z + 0.4 * laid + 130 * bedding(laid);
+  return is_gas ? 2200 : 1560 + 0.55 * z + 0.35 * laid + (40 + 0.11 * laid) * bedding(laid);
 }
 
 /// Averaged over each cell, so that dipping beds do not scatter like staircases.
@@ -104,7 +104,7 @@ std::vector<float> true_speeds() {
 
 /// Diffuses the slowness below the water, which keeps travel times and removes the reflectors.
 std::vector<float> smoothed(std::vector<float> speeds) {
-  constexpr int passes = 120;
+  constexpr int passes = 160;
   for (int pass = 0; pass < passes; ++pass) {
     const std::vector<float> before = speeds;
     const auto slowness = [&](int x, int z) {
@@ -146,7 +146,8 @@ void run_seismic_demo(const std::filesystem::path& folder) {
   log_info("Modelling a marine survey over a faulted anticline");
   run_modelling({job, {}});
   PlotOptions middle_shot;
-  middle_shot.record = 12;
+  middle_shot.record = 16;
+  middle_shot.gain = 2;
   plot_seismic(folder / "shots.sgy", middle_shot, folder / "shots.png");
 
   log_info("\nMigrating it in a smoothed model");

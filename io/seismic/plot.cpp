@@ -68,10 +68,10 @@ bool holds_gathers(segy::Reader& reader) {
   return first.receiver != second.receiver || first.source != first.receiver;
 }
 
-Figure figure_of_gather(segy::Reader& reader, std::optional<int> wanted) {
+Figure figure_of_gather(segy::Reader& reader, const PlotOptions& options) {
   const segy::Layout& layout = reader.layout();
   const segy::HeaderMap standard;
-  const int record = wanted ? *wanted : geometry_of(reader, 0).record;
+  const int record = options.record ? *options.record : geometry_of(reader, 0).record;
   std::vector<std::uint64_t> traces;
   Bounds records;
   double delay = 0;
@@ -99,12 +99,18 @@ Figure figure_of_gather(segy::Reader& reader, std::optional<int> wanted) {
       curve.x.push_back(delay + n * layout.interval());
     return {{LineChart{title, "time (s)", "amplitude", {curve}}}};
   }
-  return {{HeatMap{title,
-                   {"trace", traces.size(), 1, 1},
-                   {"time (s)", layout.samples, delay, layout.interval()},
-                   std::move(values),
-                   "amplitude",
-                   Palette::blue_and_red}}};
+  for (std::size_t n = 0; n < layout.samples; ++n) {
+    const auto gain =
+        static_cast<float>(std::pow(std::abs(delay + n * layout.interval()), options.gain));
+    for (std::size_t at = n; at < values.size(); at += layout.samples) values[at] *= gain;
+  }
+  return {
+      {HeatMap{title,
+               {"trace", traces.size(), 1, 1},
+               {"time (s)", layout.samples, delay, layout.interval()},
+               std::move(values),
+               options.gain == 0 ? "amplitude" : fmt::format("amplitude * t^{:g}", options.gain),
+               Palette::blue_and_red}}};
 }
 
 /// What a file says of its grid; any part may be empty.
@@ -202,7 +208,7 @@ Figure figure_of(const fs::path& input, const PlotOptions& options) {
   if (file.is_segy() && options.shape.empty()) {
     segy::Reader reader(segy::read_layout(input));
     if (options.record || reader.layout().traces == 1 || holds_gathers(reader)) {
-      return figure_of_gather(reader, options.record);
+      return figure_of_gather(reader, options);
     }
   }
   if (options.record) {

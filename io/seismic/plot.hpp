@@ -13,6 +13,7 @@ struct PlotOptions {
   std::vector<double> spacing;
   std::vector<double> slice;  ///< the point through which a 3-D array is cut
   std::optional<int> record;  ///< the shot to draw; by default, that of the first trace
+  double gain = 1;            ///< a gather is multiplied by time to this power
 };
 
 /// `requested` or, if that is empty, a PNG named after the input and beside it.
