@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "core/log.hpp"
+#include "io/amber/plot.hpp"
 
 namespace lilliput::app {
 
@@ -46,8 +47,11 @@ void add_plot(CLI::App& program) {
       "  lilliput plot mdout");
   command->callback([arguments] {
     const std::filesystem::path png = io::picture_path(arguments->input, arguments->output);
-    // amber: draw an mdout here instead
-    io::plot_seismic(arguments->input, arguments->seismic, png);
+    if (io::amber::is_mdout(arguments->input)) {
+      io::amber::plot_mdout({arguments->input}, png);
+    } else {
+      io::plot_seismic(arguments->input, arguments->seismic, png);
+    }
     log_info("wrote {}", png.string());
   });
 }

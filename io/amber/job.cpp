@@ -150,6 +150,11 @@ void add_geometric_restraints(Job& job) {
   const GeometricRestraintInput& input = job.mdin.geometric_restraints;
   job.topology.system.geometric_restraints = read_geometric_restraints(
       input.file.empty() ? input.in_mdin : read_disang(input.file), job.topology.labels);
+  for (const md::GeometricRestraint& restraint : job.topology.system.geometric_restraints) {
+    if (!job.mdin.minimise || (restraint.first_step == 0 && restraint.last_step == 0)) continue;
+    throw InputError{input.file.empty() ? job.request.mdin : input.file,
+                     "nstep1 and nstep2 are not supported in a minimisation", "remove them"};
+  }
 }
 
 }  // namespace

@@ -201,6 +201,10 @@ void read_dynamics(const Namelist& cntrl, Mdin& mdin) {
   settings.seed = read_seed(cntrl);
   settings.temperature = read_temperature_control(cntrl);
   settings.pressure = read_pressure_control(cntrl);
+  if (settings.mesh_interval > 1 && settings.pressure.barostat == md::Barostat::berendsen) {
+    cntrl.refuse("nrespa", "Berendsen's barostat needs the whole virial on every step",
+                 "set nrespa = 1, or barostat = 2");
+  }
   check_velocity_limit(cntrl);
 
   mdin.read_velocities = cntrl.choice("ntx", 1, {1, 2, 4, 5, 6, 7}) >= 4;

@@ -62,6 +62,12 @@ Run read_run(const std::filesystem::path& mdout, const std::filesystem::path& pn
 
 }  // namespace
 
+bool is_mdout(const std::filesystem::path& path) {
+  std::string start(256, ' ');
+  std::ifstream(path, std::ios::binary).read(start.data(), 256);
+  return start.find("          Amber") != std::string::npos;
+}
+
 void plot_mdout(const std::vector<std::filesystem::path>& mdouts,
                 const std::filesystem::path& png) {
   std::vector<Run> runs;

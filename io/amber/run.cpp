@@ -19,7 +19,7 @@
 namespace lilliput::io::amber {
 namespace {
 
-bool is_due(long step, long interval) { return interval > 0 && step % interval == 0; }
+using md::is_due;
 
 /// Spares the file system an mdinfo for every block of a fast run.
 class Throttle {
@@ -65,8 +65,10 @@ class DynamicsLog final : public md::DynamicsSink {
   void sample(const md::StepReport& report) override {
     whole_run_.add(report);
     if (job_.mdin.forms.running_averages == 0) return;
-    if (recent_.count() == job_.mdin.forms.running_averages) add_recent_averages();
     recent_.add(report);
+    if (!is_due(report.step, job_.mdin.forms.running_averages)) return;
+    outputs_.add_to_mdout(fmt::format("|{0:=<79}\n{1}|{0:=<79}\n", "", recent_.blocks(layout_)));
+    recent_ = {};
   }
 
   void frame(md::Frame frame) override { outputs_.add_frame(std::move(frame)); }
@@ -87,7 +89,6 @@ class DynamicsLog final : public md::DynamicsSink {
   /// Closes the results, and gives the lines on speed.
   std::string conclude(const md::DynamicsOutcome& outcome) {
     const Pace overall = pace(outcome.steps_done);
-    if (recent_.count() == job_.mdin.forms.running_averages) add_recent_averages();
     outputs_.add_to_mdout(whole_run_.blocks(layout_));
     if (outcome.volume_trials > 0) {
       outputs_.add_to_mdout(fmt::format("| MC Barostat: {} volume changes attempted, {} accepted\n",
@@ -102,12 +103,6 @@ class DynamicsLog final : public md::DynamicsSink {
  private:
   [[nodiscard]] Pace pace(long step) const {
     return {step - steps_before_clock_, clock_.seconds(), settings_.time_step};
-  }
-
-  void add_recent_averages() {
-    if (recent_.count() == 0) return;
-    outputs_.add_to_mdout(fmt::format("|{0:=<79}\n{1}|{0:=<79}\n", "", recent_.blocks(layout_)));
-    recent_ = {};
   }
 
   const Job& job_;

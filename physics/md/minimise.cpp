@@ -120,17 +120,16 @@ class Minimiser {
 
 void tell(MinimisationSink& sink, const MinimisationReport& report, const Spot& spot,
           const State& start, const OutputIntervals& every) {
-  const auto is_due = [&](long interval) { return interval > 0 && report.cycle % interval == 0; };
-  if (report.cycle == 1 || is_due(every.energies)) sink.energies(report);
-  if (is_due(every.positions) || is_due(every.forces)) {
+  if (report.cycle == 1 || is_due(report.cycle, every.energies)) sink.energies(report);
+  if (is_due(report.cycle, every.positions) || is_due(report.cycle, every.forces)) {
     sink.frame({report.cycle,
                 start.time,
                 start.box,
-                is_due(every.positions) ? spot.positions : Vectors{},
+                is_due(report.cycle, every.positions) ? spot.positions : Vectors{},
                 {},
-                is_due(every.forces) ? spot.forces : Vectors{}});
+                is_due(report.cycle, every.forces) ? spot.forces : Vectors{}});
   }
-  if (is_due(every.restart))
+  if (is_due(report.cycle, every.restart))
     sink.restart(report.cycle, {spot.positions, {}, start.box, start.time});
 }
 

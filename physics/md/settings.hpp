@@ -77,6 +77,8 @@ struct OutputIntervals {
   long averages = 0;     ///< ene_avg_sampling; 0 is every step, or 1,000 samples of a longer run
 };
 
+inline bool is_due(long step, long interval) { return interval > 0 && step % interval == 0; }
+
 struct DynamicsSettings {
   ForceSettings forces;
   long steps = 1;             ///< nstlim

@@ -3,9 +3,22 @@
 
 #include "core/array.hpp"
 #include "physics/md/device/atoms.hpp"
+#include "physics/md/device/centres.hpp"
 #include "physics/md/system.hpp"
 
 namespace lilliput::md {
+
+/// A few atoms of one molecule, which one thread works through.
+struct MoleculePiece {
+  int first, count;  ///< among the members
+  int pool;          ///< where the pieces of its molecule meet; -1 if it is the only one
+  double mass;       ///< of the molecule, in its first piece; 0 in the others
+};
+
+struct MoleculeMember {
+  int atom;
+  double share;  ///< of the molecule's mass
+};
 
 template <class Real>
 class Molecules {
@@ -19,6 +32,12 @@ class Molecules {
   /// Moves each centre by `Control::box_scale`, which the cell has already taken, and publishes the
   /// atoms for step `clock.now() + 1`.
   void scale(const Exec& exec, const Atoms<Real>& atoms, Clock clock) const;
+
+ private:
+  Array<MoleculeMember> members_;
+  Array<MoleculePiece> pieces_;  ///< those with a pool come first
+  int pooled_pieces_ = 0;
+  Array<CentreSum> pools_;  ///< two for each: the centre, and its velocity
 };
 
 }  // namespace lilliput::md

@@ -1,0 +1,184 @@
+#include "physics/md/dynamics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "core/random.hpp"
+#include "physics/md/engine.hpp"
+#include "physics/md/motion/coupling.hpp"
+#include "physics/md/plan.hpp"
+#include "physics/md/schedule.hpp"
+#include "physics/md/units.hpp"
+#include "physics/md/volume_moves.hpp"
+
+namespace lilliput::md {
+namespace {
+
+/// From Maxwell's distribution, less the drift of the whole.
+std::vector<Point> drawn_velocities(const std::vector<double>& masses, double total_mass,
+                                    const DynamicsSettings& settings) {
+  const RandomStream random{settings.seed, Purpose::initial_velocities};
+  std::vector<Point> velocities(masses.size());
+  Vector drift{};
+  for (std::size_t atom = 0; atom < masses.size(); ++atom) {
+    if (masses[atom] == 0) continue;
+    const auto normal = random.normal<double>(0, static_cast<std::uint32_t>(atom));
+    const double spread = std::sqrt(boltzmann * settings.initial_temperature / masses[atom]);
+    const Vector velocity = Vector{normal[0], normal[1], normal[2]} * spread;
+    velocities[atom] = point_of(velocity);
+    drift += velocity * (masses[atom] / total_mass);
+  }
+  for (std::size_t atom = 0; atom < masses.size(); ++atom) {
+    if (masses[atom] > 0) velocities[atom] = point_of(vector_of(velocities[atom]) - drift);
+  }
+  return velocities;
+}
+
+class Run {
+ public:
+  Run(const System& system, const State& start, const DynamicsSettings& settings,
+      DynamicsSink& sink)
+      : system_(system),
+        settings_(settings),
+        sink_(sink),
+        schedule_(settings),
+        start_time_(start.time),
+        total_mass_(std::accumulate(system.masses.begin(), system.masses.end(), 0.0)),
+        freedom_(static_cast<double>(degrees_of_freedom(system, settings))),
+        engine_(make_engine(system, start, settings)) {
+    if (settings.pressure.barostat == Barostat::monte_carlo)
+      volume_moves_.emplace(system, settings);
+    if (start.velocities.empty() && settings.initial_temperature > 0) {
+      engine_->set_velocities(drawn_velocities(system.masses, total_mass_, settings));
+    }
+  }
+
+  DynamicsOutcome run() {
+    if (!settings_.continuation || settings_.steps == 0) take_step_zero();
+    long done = 0;
+    for (bool going = settings_.steps > 0; going;) {
+      const long last = schedule_.end_of_batch(done);
+      advance(done + 1, last);
+      done = last;
+      act_between_steps(done);
+      hand_over_frame(done);
+      going = sink_.keep_going(done) && done < settings_.steps;
+      if (going && is_due(done, settings_.output.restart)) hand_over_restart(done);
+    }
+    hand_over_restart(done);
+    return {done, engine_->searches(), volume_moves_ ? volume_moves_->trials() : 0,
+            volume_moves_ ? volume_moves_->accepted() : 0};
+  }
+
+ private:
+  /// Reports the start. A new run's velocities belong to its positions, and leapfrog wants them
+  /// half a step earlier.
+  void take_step_zero() {
+    sink_.energies(report_of(0, engine_->evaluate(schedule_.targets(1))));
+    if (settings_.continuation) return;
+    const double half_step = settings_.time_step * time_units_per_ps / 2;
+    const std::vector<Point> forces = engine_->forces();
+    std::vector<Point> velocities = engine_->velocities();
+    for (int atom = 0; atom < system_.atom_count(); ++atom) {
+      if (system_.masses[atom] == 0) continue;
+      const Vector kick = vector_of(forces[atom]) * (half_step / system_.masses[atom]);
+      velocities[atom] = point_of(vector_of(velocities[atom]) - kick);
+    }
+    engine_->set_velocities(velocities);
+  }
+
+  void advance(long first, long last) {
+    std::vector<StepOrder> orders;
+    for (long step = first; step <= last; ++step) orders.push_back(schedule_.order(step));
+    const std::vector<Measurement> measurements = engine_->advance(first, orders);
+    auto next = measurements.begin();
+    for (long step = first; step <= last; ++step) {
+      if (!orders[step - first].measure) continue;
+      const StepReport report = report_of(step, *next++);
+      if (schedule_.reports(step)) sink_.energies(report);
+      if (schedule_.samples(step)) sink_.sample(report);
+    }
+    if (schedule_.dumps_restraints(last))
+      sink_.restraint_values(last - 1, engine_->restraint_values());
+    forces_ = orders.back().keep_forces ? engine_->forces() : std::vector<Point>{};
+  }
+
+  void act_between_steps(long done) {
+    if (schedule_.removes_momentum(done)) engine_->remove_momentum();
+    if (volume_moves_ && is_due(done, settings_.pressure.trial_interval)) {
+      volume_moves_->attempt(*engine_, done, schedule_.targets(done));
+    }
+    if (settings_.pressure.barostat != Barostat::none && is_due(done, Engine::batch_limit)) {
+      engine_->follow_box();
+    }
+  }
+
+  void hand_over_frame(long step) {
+    const bool positions = is_due(step, settings_.output.positions);
+    const bool velocities = is_due(step, settings_.output.velocities);
+    if (!positions && !velocities && forces_.empty()) return;
+    Frame frame{step, time_at(step), engine_->box(), {}, {}, std::move(forces_)};
+    if (positions) frame.positions = engine_->positions();
+    if (velocities) frame.velocities = engine_->velocities();
+    sink_.frame(std::move(frame));
+  }
+
+  void hand_over_restart(long step) {
+    sink_.restart(step,
+                  {engine_->positions(), engine_->velocities(), engine_->box(), time_at(step)});
+  }
+
+  double time_at(long step) const {
+    return start_time_ + static_cast<double>(step) * settings_.time_step;
+  }
+
+  StepReport report_of(long step, const Measurement& measured) const {
+    StepReport report;
+    report.step = step;
+    report.time = time_at(step);
+    report.potential = measured.potential;
+    report.kinetic = measured.kinetic;
+    report.temperature = 2 * measured.kinetic / (boltzmann * freedom_);
+    report.box = measured.box;
+    report.volume = volume_of(measured.box);
+    report.density = total_mass_ * grams_per_cc_per_density / report.volume;
+    if (settings_.pressure.barostat == Barostat::berendsen) {
+      report.molecular_kinetic = measured.molecular_kinetic;
+      report.virial = measured.virial;
+      report.pressure = point_of(pressure_by_axis(vector_of(measured.molecular_kinetic),
+                                                  vector_of(measured.virial) * 2, report.volume));
+    }
+    return report;
+  }
+
+  const System& system_;
+  const DynamicsSettings& settings_;
+  DynamicsSink& sink_;
+  Schedule schedule_;
+  double start_time_;
+  double total_mass_;
+  double freedom_;
+  std::unique_ptr<Engine> engine_;
+  std::optional<VolumeMoves> volume_moves_;
+  std::vector<Point> forces_;  ///< of the latest step, if a frame wants them
+};
+
+}  // namespace
+
+long degrees_of_freedom(const System& system, const DynamicsSettings& settings) {
+  const long atoms = std::count_if(system.masses.begin(), system.masses.end(),
+                                   [](double mass) { return mass > 0; });
+  const long fixed =
+      static_cast<long>(system.constraints.size()) + (momentum_interval(settings) > 0 ? 3 : 0);
+  return std::max(3 * atoms - fixed, 1L);
+}
+
+DynamicsOutcome run_dynamics(const System& system, const State& start,
+                             const DynamicsSettings& settings, DynamicsSink& sink) {
+  return Run(system, start, settings, sink).run();
+}
+
+}  // namespace lilliput::md
