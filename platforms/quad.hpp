@@ -40,6 +40,11 @@ struct alignas(4 * sizeof(T)) Quad {
   LILLIPUT_INLINE Quad& operator+=(const Quad& other) { return *this = *this + other; }
 };
 
+template <class T>
+LILLIPUT_INLINE Quad<T> max(const Quad<T>& a, const Quad<T>& b) {
+  return {max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])};
+}
+
 /// The quad that starts `Offset` lanes into `low` and ends in `high`.
 template <int Offset, class T>
 LILLIPUT_INLINE Quad<T> window(const Quad<T>& low, const Quad<T>& high) {

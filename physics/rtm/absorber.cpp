@@ -27,6 +27,20 @@ double speed_on_face(const Domain& domain, const EarthModel& earth, int axis, in
   return std::sqrt(double{slowest} * fastest);
 }
 
+/// The shear artefact cannot enter a layer, as its speed falls to zero on the way, but a layer
+/// would feed it from a distance. So it is damped before it gets near.
+std::vector<float> friction_profile(const Domain& domain, int axis, const Plan& plan) {
+  const double most = std::min(pi * plan.top_frequency * plan.dt, 0.15);
+  const int transition = domain.sides[axis][1].transition;
+  std::vector<float> friction(domain.grid.shape[axis]);
+  for (int position = 0; position < domain.grid.shape[axis] && transition > 0; ++position) {
+    const int depth =
+        std::max(domain.aperture.low[axis] - position, position + 1 - domain.aperture.high[axis]);
+    friction[position] = static_cast<float>(most * std::clamp(2.0 * depth / transition, 0.0, 1.0));
+  }
+  return friction;
+}
+
 }  // namespace
 
 // Along z the layers take whole vectors. The cells that this adds have sigma = 0.
@@ -41,8 +55,9 @@ Absorber::Absorber(const Domain& domain, int axis) {
 }
 
 // sigma grows as the cube of the depth into the layer.
-Absorber::Absorber(const Domain& domain, int axis, const EarthModel& earth, double dt)
+Absorber::Absorber(const Domain& domain, int axis, const EarthModel& earth, const Plan& plan)
     : Absorber(domain, axis) {
+  friction = friction_profile(domain, axis, plan);
   const int size = domain.grid.shape[axis];
   const double h = domain.grid.spacing[axis];
   keep.assign(size, 1);
@@ -50,7 +65,7 @@ Absorber::Absorber(const Domain& domain, int axis, const EarthModel& earth, doub
   for (const int end : {0, 1}) {
     const int thickness = domain.sides[axis][end].layer;
     if (thickness == 0) continue;
-    const double courant = speed_on_face(domain, earth, axis, end) * dt / h;
+    const double courant = speed_on_face(domain, earth, axis, end) * plan.dt / h;
     const double outermost = 4 * layer_strength(thickness) / thickness * courant;
     const double outwards = (end == 0 ? -1 : 1) * domain.grid.spacing[z_axis] / h;
     for (int depth = 1; depth <= thickness; ++depth) {

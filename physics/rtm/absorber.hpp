@@ -16,7 +16,7 @@ inline double layer_strength(int cells) { return 0.19 * cells * cells; }
 struct Absorber {
   /// Without the profiles.
   Absorber(const Domain& domain, int axis);
-  Absorber(const Domain& domain, int axis, const EarthModel& earth, double dt);
+  Absorber(const Domain& domain, int axis, const EarthModel& earth, const Plan& plan);
 
   int low = 0;
   int high = 0;
@@ -24,6 +24,7 @@ struct Absorber {
   Index memory_size = 0;  ///< floats, a whole number of cache lines
   std::vector<float> keep;
   std::vector<float> slope;
+  std::vector<float> friction;
 };
 
 }  // namespace lilliput::rtm

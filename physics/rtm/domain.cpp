@@ -61,10 +61,12 @@ int layer_cells(int thinnest, double source_gap, double receiver_gap, double off
   return cells;
 }
 
-/// A thin layer suits a narrow range of speeds only, and in 2-D a thick one costs little.
-int thinnest_layer(const Grid& model, const Plan& plan) {
-  if (model.dimensions == 2) return 16;
-  return plan.fastest > 1.5 * plan.slowest ? 12 : 8;
+/// A thin layer needs a narrow range of speeds, a long stencil, and waves that are not much longer
+/// than it is. In 2-D a thick one costs little.
+int thinnest_layer(const Problem& problem, const Plan& plan) {
+  const int extra = (problem.solver.order < 8 ? 4 : 0) + (plan.points_per_wavelength > 12 ? 4 : 0);
+  if (problem.earth.grid.dimensions == 2) return 16 + extra;
+  return (plan.fastest > 1.5 * plan.slowest ? 12 : 8) + extra;
 }
 
 int transition_cells(const Problem& problem, const Plan& plan, int axis) {
@@ -98,7 +100,7 @@ Domain::Domain(const Problem& problem, const Plan& plan, const ShotGeometry& sho
     const double h = grid.spacing[axis];
     const int transition = transition_cells(problem, plan, axis);
     const auto side = [&](double source_gap, double receiver_gap) {
-      return Side{transition, layer_cells(thinnest_layer(grid, plan), source_gap + transition,
+      return Side{transition, layer_cells(thinnest_layer(problem, plan), source_gap + transition,
                                           receiver_gap + transition,
                                           longest_offset_across(axis, shot.source, receivers) / h)};
     };

@@ -188,7 +188,7 @@ class Update {
   }
 
   struct Coupling {
-    Real p_before, q_before, q, courant, stretch, anellipticity;
+    Real p_before, q_before, q, courant, stretch, anellipticity, friction;
   };
 
   [[nodiscard]] LILLIPUT_INLINE Coupling load_coupling() const {
@@ -197,16 +197,24 @@ class Update {
             Lanes::load(step_.q + cell_.at),
             property(step_.medium.courant),
             property(step_.medium.stretch),
-            property(step_.medium.anellipticity)};
+            property(step_.medium.anellipticity),
+            profile<x_axis>(step_.layers[x_axis].friction) +
+                profile<y_axis>(step_.layers[y_axis].friction) +
+                profile<z_axis>(step_.layers[z_axis].friction)};
   }
 
   /// p_tt = vp^2 [(1 + 2 epsilon) H p + s V q] and q_tt = vp^2 [s H p + V q], s^2 = 1 + 2 delta.
   /// With 1 + 2 epsilon as s^2 + anellipticity, no rounding can make the system indefinite.
+  /// Friction acts on p - s q outside the model, where that is mostly the shear artefact, and in
+  /// elliptic cells, where it is rounding error that nothing else holds back.
   LILLIPUT_INLINE void couple(const Coupling& at, Real p, Real across_p, Real axial_q) const {
     const Real shared = at.stretch * across_p + axial_q;
     leap(step_.q_next, at.q, at.q_before, at.courant * shared);
+    const Real friction =
+        at.friction + max(Real(0.05F) - Real(1e4F) * at.anellipticity, Real(0.0F));
+    const Real shear_rate = (p - at.p_before) - at.stretch * (at.q - at.q_before);
     leap(step_.p_next, p, at.p_before,
-         at.courant * (at.stretch * shared + at.anellipticity * across_p));
+         at.courant * (at.stretch * shared + at.anellipticity * across_p) - friction * shear_rate);
   }
 
   LILLIPUT_INLINE void leap(float* next, Real now, Real before, Real acceleration) const {

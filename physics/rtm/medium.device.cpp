@@ -58,12 +58,12 @@ struct Recipe {
     const float courant = vp[node] * dt_over_h;
     Sample sample{{courant * courant}};
     if (physics != Physics::isotropic) add_thomsen(sample, node, cell, inside);
-    if (physics == Physics::tti) add_axis(sample, node);
+    if (physics == Physics::tti && !in_layer(cell, inside)) add_axis(sample, node);
     return sample;
   }
 
   /// Anisotropy fades towards the absorbing layers. Around the source it is elliptic, as only such
-  /// a medium has no shear artefact to excite.
+  /// a medium has no shear artefact to excite, and slowed so as to keep its mean speed.
   LILLIPUT_INLINE void add_thomsen(Sample& sample, Index node, const int* cell,
                                    const int* inside) const {
     float strength = 1;
@@ -73,10 +73,19 @@ struct Recipe {
       const float distance = (static_cast<float>(cell[axis]) - source[axis]) * spacing[axis];
       squared_distance += distance * distance;
     }
-    const float excess =
-        max(epsilon[node] - delta[node], 0.0F) * ramp(sqrt(squared_distance), 0.4F, 1);
+    const float given_excess = max(epsilon[node] - delta[node], 0.0F);
+    const float excess = given_excess * ramp(sqrt(squared_distance), 0.4F, 1);
+    sample.values[0] *= 1 - strength * (given_excess - excess) / (4 + 4 * epsilon[node]);
     sample.values[1] = sqrt(1 + 2 * strength * (epsilon[node] - excess));
     sample.values[2] = 2 * strength * excess;
+  }
+
+  /// The layers get no axis, and so no derivative that they do not stretch.
+  LILLIPUT_INLINE bool in_layer(const int* cell, const int* inside) const {
+    bool beyond = false;
+    for (int axis = 0; axis < 3; ++axis)
+      beyond |= static_cast<float>(abs(cell[axis] - inside[axis])) > transition[axis];
+    return beyond;
   }
 
   LILLIPUT_INLINE void add_axis(Sample& sample, Index node) const {
@@ -264,10 +273,12 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
       recipe_for(earth, plan, domain, source), precision, domain.layout, all.tiles, {}};
   const auto held = [&](Range range) { return hold(exec, precision, domain.layout, range); };
   const auto courant = [&](float vp) { return std::pow(vp * writer.recipe.dt_over_h, 2.0F); };
-  all.courant = writer.targets[0] = held({courant(plan.earth.vp.low), courant(plan.earth.vp.high)});
+  const float most = plan.earth.epsilon.high;
+  const float least = std::min(plan.earth.epsilon.low, plan.earth.delta.low);
+  const float slowing = 1 - (most - least) / (4 + 4 * most);
+  all.courant = writer.targets[0] =
+      held({slowing * courant(plan.earth.vp.low), courant(plan.earth.vp.high)});
   if (earth.physics != Physics::isotropic) {
-    const float most = plan.earth.epsilon.high;
-    const float least = std::min(plan.earth.epsilon.low, plan.earth.delta.low);
     all.stretch = writer.targets[1] =
         held({std::sqrt(1 + 2 * std::min(least, 0.0F)), std::sqrt(1 + 2 * std::max(most, 0.0F))});
     all.anellipticity = writer.targets[2] = held({2 * (least - most), 2 * (most - least)});

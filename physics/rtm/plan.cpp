@@ -175,7 +175,8 @@ void choose_imaging_stride(const ImageOptions& options, Plan& plan) {
 // filter then lifts the noise above them as the square of the cells in a wavelength.
 double snapshot_resolution(const Grid& grid, const ImageOptions& options, const Plan& plan) {
   if (!options.laplacian) return options.tolerance / 16;
-  const double cells = std::sqrt(plan.slowest * plan.fastest) / plan.top_frequency / spacings(grid).first;
+  const double cells =
+      std::sqrt(plan.slowest * plan.fastest) / plan.top_frequency / spacings(grid).first;
   return options.tolerance / std::max(48.0, 1.33 * cells * cells);
 }
 
@@ -199,7 +200,7 @@ Plan plan_migration(const Problem& problem, const ImageOptions& options, const S
   check_image(options);
   Plan plan = plan_waves(problem, survey, options.max_frequency);
   choose_imaging_stride(options, plan);
-plan.snapshot_resolution = snapshot_resolution(problem.earth.grid, options, plan);
+  plan.snapshot_resolution = snapshot_resolution(problem.earth.grid, options, plan);
   budget_migration(problem, options, survey, scratch, plan);
   return plan;
 }

@@ -51,8 +51,8 @@ struct Plan {
   Wavelet wavelet;  ///< after any low-pass filter
   Band source_band;
   Band data_band;                      ///< of the gathers that are migrated
-  double snapshot_resolution = 0;  ///< of a block, as a fraction of its peak
-int snapshots_per_segment = 0;       ///< that are recomputed at a time
+  double snapshot_resolution = 0;      ///< of a block, as a fraction of its peak
+  int snapshots_per_segment = 0;       ///< that are recomputed at a time
   std::size_t resident_snapshots = 0;  ///< bytes of them that the device keeps
   std::size_t spilled_snapshots = 0;   ///< the most that go to the host or the disk
   std::size_t snapshot_ring = 0;       ///< bytes through which those leave and return

@@ -45,12 +45,13 @@ Propagator::Propagator(const Exec& queue, const Problem& problem, const Plan& jo
   step.fade = static_cast<float>(std::exp(-alpha * plan.dt));
   const auto keep = [&](const Array<float>& array) { return arrays.emplace_back(array).data(); };
   for (int axis = 0; axis < 3; ++axis) {
-    const Absorber absorber(domain, axis, problem.earth, plan.dt);
+    const Absorber absorber(domain, axis, problem.earth, plan);
     step.layers[axis] = {absorber.low,
                          absorber.high,
                          absorber.cells,
                          keep(upload(exec, "rtm::layer::keep", absorber.keep)),
                          keep(upload(exec, "rtm::layer::slope", absorber.slope)),
+                         keep(upload(exec, "rtm::layer::friction", absorber.friction)),
                          nullptr};
   }
   if (step.physics == Physics::tti) {

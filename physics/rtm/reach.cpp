@@ -61,7 +61,7 @@ class Front {
   const Domain& domain_;
   const Plan& plan_;
   double margin_;
-int granule_ = row_rule().granule;
+  int granule_ = row_rule().granule;
   Point low_{};
   Point high_{};
   Point pace_{};  ///< cells a step, for each m/s

@@ -22,7 +22,7 @@ std::uint32_t place_blocks(const Exec& exec, BlockHeader* headers, int count) {
 
 }  // namespace
 
-Snapshots::Snapshots(const Exec& exec, const Plan& plan,  Scratch& disk)
+Snapshots::Snapshots(const Exec& exec, const Plan& plan, Scratch& disk)
     : exec_(exec),
       quantiser_(plan.snapshot_resolution),
       on_disk_(plan.snapshots == SnapshotMode::disk),

@@ -15,7 +15,7 @@ namespace lilliput::rtm {
 class Snapshots {
  public:
   /// Takes, once for the job, the room that the plan names.
-  Snapshots(const Exec& exec, const Plan& plan,  Scratch& disk);
+  Snapshots(const Exec& exec, const Plan& plan, Scratch& disk);
 
   /// Forgets those that it holds, to take others of this shot.
   void restart(const Propagator& propagator);

@@ -36,8 +36,8 @@ constexpr int threads = 256;
 /// y, and in 2-D each takes a stretch of x of its own.
 struct Tiling {
   Box box;
-int first_z;  ///< of the first tile, which starts a cache line
-int quads;
+  int first_z;  ///< of the first tile, which starts a cache line
+  int quads;
   int rows;
   int march;  ///< cells along x for each thread
   int tiles_along_z;
@@ -56,7 +56,8 @@ Tiling tile(const Step& step, const Box& box) {
   tiling.first_z = round_down(box.low[z_axis], row_rule().alignment);
   tiling.quads = knob("QUADS", 16);
   tiling.rows = threads / tiling.quads;
-  tiling.tiles_along_z = divide_up(box.high[z_axis] - tiling.first_z, tiling.quads * QuadLanes::count);
+  tiling.tiles_along_z =
+      divide_up(box.high[z_axis] - tiling.first_z, tiling.quads * QuadLanes::count);
   tiling.tiles_along_y = divide_up(box.size(y_axis), tiling.rows);
 
   // Long marches read the least twice, but a small box needs short ones to fill the device.
@@ -92,7 +93,7 @@ struct March {
               tiling.first_z + quad * QuadLanes::count, 0};
     const int end = min(cell.x + tiling.march, box.high[x_axis]);
     if (cell.x >= end || cell.y >= box.high[y_axis] || cell.z >= box.high[z_axis]) return;
-if (cell.z + QuadLanes::count <= box.low[z_axis]) return;
+    if (cell.z + QuadLanes::count <= box.low[z_axis]) return;
     cell.at = step.layout.offset(cell.x, cell.y, cell.z);
     march(cell, end);
   }

@@ -39,9 +39,10 @@ struct Coefficients {
 struct Layer {
   int low;
   int high;
-  int cells;           ///< in both together
-  const float* keep;   ///< 1 / (1 + sigma dt), by position along the axis
-  const float* slope;  ///< of sigma dt
+  int cells;              ///< in both together
+  const float* keep;      ///< 1 / (1 + sigma dt), by position along the axis
+  const float* slope;     ///< of sigma dt
+  const float* friction;  ///< on the shear artefact, in the layers and the transitions to them
   float* memory;
 };
 

@@ -100,6 +100,7 @@ TEST_CASE("The source leaves no shear artefact", "[rtm][anisotropy][long]") {
   const Samples traces = scene.model();
   const auto length = static_cast<Index>(traces.size() / 4);
   for (auto trace = traces.begin(); trace != traces.end(); trace += length) {
+    CAPTURE(trace - traces.begin());
     CHECK(norm({trace + length / 4, trace + length}) < 0.03 * norm({trace, trace + length}));
   }
 }
@@ -113,7 +114,8 @@ TEST_CASE("Jumps in every parameter stay stable, in every precision", "[rtm][ani
   roughen(scene);
   scene.add_shot({120, 0, 90}, {{170, 0, 60}}, 16);
   CHECK(scene.plan().clamped_cells > 0);
-CAPTURE(scene.problem.earth.physics, scene.problem.earth.precision, scene.problem.solver.free_surface);
+  CAPTURE(scene.problem.earth.physics, scene.problem.earth.precision,
+          scene.problem.solver.free_surface);
   const Samples trace = scene.model();
   const auto quarter = static_cast<Index>(trace.size() / 4);
   CHECK(norm({trace.end() - quarter, trace.end()}) <

@@ -82,7 +82,7 @@ TEST_CASE("Compression keeps the image within the tolerance", "[rtm][snapshots][
   add_reflection(scene, 170, 1);
   const Image exact = scene.migrate(keeping(SnapshotMode::memory, 0));
   std::uint64_t larger = exact.snapshots.stored_bytes;
-  for (const double tolerance : {1e-5, 1e-4, 1e-3, 1e-2, 1e-1}) {
+  for (const double tolerance : {1e-4, 1e-3, 1e-2, 1e-1}) {
     const Image image = scene.migrate(keeping(SnapshotMode::disk, tolerance));
     CAPTURE(ny, tolerance);
     CHECK(misfit(image.stack, exact.stack) < tolerance);

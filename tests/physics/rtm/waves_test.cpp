@@ -32,12 +32,12 @@ TEST_CASE("The error falls with the spacing as the order says", "[rtm][waves][lo
   const int order = GENERATE(4, 6);
   const auto error_at = [&](int cells) {
     const double h = 400.0 / cells;
-    Scene scene({cells + 1, 1, cells / 2 + 1}, {h, h, h});
+    Scene scene({2 * cells + 1, 1, 2 * cells + 1}, {h, h, h});
     scene.problem.solver.order = order;
-    scene.add_shot({0, 0, 100}, {{400, 0, 100}}, 0.34);
-    return misfit(scene.model(), scene.direct_wave({0, 0, 100}));
+    scene.add_shot({200, 0, 400}, {{600, 0, 400}}, 0.34);
+    return misfit(scene.model(), scene.direct_wave({200, 0, 400}));
   };
-  CAPTURE(error_at(48),error_at(72),error_at(96),error_at(144));CHECK(std::log(error_at(48) / error_at(72)) / std::log(1.5) == Approx(order).margin(0.3));
+  CHECK(std::log(error_at(64) / error_at(96)) / std::log(1.5) == Approx(order).margin(0.3));
 }
 
 TEST_CASE("The length of the time step leaves no trace", "[rtm][waves]") {
