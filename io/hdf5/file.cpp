@@ -4,6 +4,7 @@
 #include <hdf5.h>
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 #include <utility>
 
@@ -43,6 +44,18 @@ hid_t open_for_reading(const std::filesystem::path& path) {
 hid_t create(const std::filesystem::path& path) {
   prepare_library();
   return H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+}
+
+struct Types {
+  hid_t in_file;
+  hid_t in_memory;
+};
+
+template <class Value>
+Types types_of() {
+  if constexpr (std::is_same_v<Value, float>) return {H5T_IEEE_F32LE, H5T_NATIVE_FLOAT};
+  if constexpr (std::is_same_v<Value, double>) return {H5T_IEEE_F64LE, H5T_NATIVE_DOUBLE};
+  return {H5T_STD_I64LE, H5T_NATIVE_INT64};
 }
 
 hid_t space_of(const std::vector<hsize_t>& shape) {
@@ -104,11 +117,13 @@ Shape Reader::shape(const std::string& dataset) const {
   return {sizes.begin(), sizes.end()};
 }
 
-std::vector<float> Reader::read(const std::string& dataset) const {
+template <class Value>
+std::vector<Value> Reader::read(const std::string& dataset) const {
   const Handle data(open_dataset(dataset));
   const Handle space(H5Dget_space(data.id()));
-  std::vector<float> values(std::max<hssize_t>(H5Sget_simple_extent_npoints(space.id()), 0));
-  if (H5Dread(data.id(), H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0) {
+  std::vector<Value> values(std::max<hssize_t>(H5Sget_simple_extent_npoints(space.id()), 0));
+  if (H5Dread(data.id(), types_of<Value>().in_memory, H5S_ALL, H5S_ALL, H5P_DEFAULT,
+              values.data()) < 0) {
     throw InputError{fmt::format("{}:{}", path_.string(), dataset),
                      "cannot read this dataset as numbers: " + last_error(),
                      "store plain integers or floats, with no filter but gzip"};
@@ -129,6 +144,12 @@ std::vector<double> Reader::numbers(const std::string& object, const char* name)
   return values;
 }
 
+std::optional<std::int64_t> Reader::integer(const std::string& object, const char* name) const {
+  const std::vector<double> values = numbers(object, name);
+  if (values.size() != 1 || !(std::abs(values[0]) <= 0x1p53)) return std::nullopt;
+  return static_cast<std::int64_t>(values[0]);
+}
+
 Writer::Writer(std::filesystem::path path) : path_(std::move(path)), file_(create(path_)) {
   check(file_.valid());
 }
@@ -138,22 +159,23 @@ void Writer::check(bool succeeded) const {
   throw RunError{path_.string(), "cannot write: " + last_error(), "check the space on the disk"};
 }
 
+template <class Value>
 void Writer::write(const std::string& dataset, const Shape& shape,
-                   const std::vector<const float*>& slabs) {
+                   const std::vector<const Value*>& slabs) {
   std::vector<hsize_t> sizes(shape.begin(), shape.end());
   const Handle space(space_of(sizes));
   const Handle options(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_obj_track_times(options.id(), false);  // so that equal results are equal files
-  Handle data(H5Dcreate2(file_.id(), dataset.c_str(), H5T_IEEE_F32LE, space.id(), H5P_DEFAULT,
-                         options.id(), H5P_DEFAULT));
+  Handle data(H5Dcreate2(file_.id(), dataset.c_str(), types_of<Value>().in_file, space.id(),
+                         H5P_DEFAULT, options.id(), H5P_DEFAULT));
   check(data.valid());
   sizes[0] /= slabs.size();
   const Handle slab_space(space_of(sizes));
   std::vector<hsize_t> start(shape.size());
-  for (const float* slab : slabs) {
+  for (const Value* slab : slabs) {
     H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, start.data(), nullptr, sizes.data(), nullptr);
-    check(H5Dwrite(data.id(), H5T_NATIVE_FLOAT, slab_space.id(), space.id(), H5P_DEFAULT, slab) >=
-          0);
+    check(H5Dwrite(data.id(), types_of<Value>().in_memory, slab_space.id(), space.id(), H5P_DEFAULT,
+                   slab) >= 0);
     start[0] += sizes[0];
   }
   check(data.close());
@@ -181,10 +203,18 @@ void Writer::set(const std::string& object, const char* name, const std::string&
          static_cast<const void*>(&text));
 }
 
-void Writer::set(const std::string& object, const char* name, int number) {
-  attach(object, name, Handle(H5Screate(H5S_SCALAR)), H5T_STD_I32LE, H5T_NATIVE_INT, &number);
+void Writer::set(const std::string& object, const char* name, std::int64_t number) {
+  attach(object, name, Handle(H5Screate(H5S_SCALAR)), H5T_STD_I64LE, H5T_NATIVE_INT64, &number);
 }
 
 void Writer::close() { check(file_.close()); }
+
+template std::vector<float> Reader::read(const std::string&) const;
+template std::vector<double> Reader::read(const std::string&) const;
+template std::vector<std::int64_t> Reader::read(const std::string&) const;
+template void Writer::write(const std::string&, const Shape&, const std::vector<const float*>&);
+template void Writer::write(const std::string&, const Shape&, const std::vector<const double*>&);
+template void Writer::write(const std::string&, const Shape&,
+                            const std::vector<const std::int64_t*>&);
 
 }  // namespace lilliput::io::hdf5

@@ -1,9 +1,10 @@
-// The little of HDF5 that we need: arrays of floats, and attributes.
+// The little of HDF5 that we need: arrays of float, double or std::int64_t, and attributes.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,9 +40,12 @@ class Reader {
   [[nodiscard]] std::vector<std::string> datasets() const;
   [[nodiscard]] Shape shape(const std::string& dataset) const;
   /// Converts from any integer or floating-point type, in either byte order.
-  [[nodiscard]] std::vector<float> read(const std::string& dataset) const;
+  template <class Value = float>
+  [[nodiscard]] std::vector<Value> read(const std::string& dataset) const;
   /// A numeric attribute; empty if there is none.
   [[nodiscard]] std::vector<double> numbers(const std::string& object, const char* name) const;
+  [[nodiscard]] std::optional<std::int64_t> integer(const std::string& object,
+                                                    const char* name) const;
 
  private:
   [[nodiscard]] std::int64_t open_dataset(const std::string& dataset) const;
@@ -56,11 +60,16 @@ class Writer {
   explicit Writer(std::filesystem::path path);
 
   /// `slabs` are the dataset's equal parts along its first axis, in order.
+  template <class Value>
   void write(const std::string& dataset, const Shape& shape,
-             const std::vector<const float*>& slabs);
+             const std::vector<const Value*>& slabs);
+  template <class Value>
+  void write(const std::string& dataset, const std::vector<Value>& values) {
+    write<Value>(dataset, {values.size()}, {values.data()});
+  }
   void set(const std::string& object, const char* name, const std::vector<double>& numbers);
   void set(const std::string& object, const char* name, const std::string& utf8);
-  void set(const std::string& object, const char* name, int number);
+  void set(const std::string& object, const char* name, std::int64_t number);
   void close();
 
  private:

@@ -54,7 +54,7 @@ void write_hdf5(const fs::path& output, const rtm::Image& image, const ImageFact
   file.set("/", "job", facts.job);
   file.set("/", "settings", fmt::format("{}", fmt::join(facts.settings, "\n")));
   Shape shape = shape_of(facts.grid);
-  file.write("/image", shape, {image.stack.data()});
+  file.write<float>("/image", shape, {image.stack.data()});
   describe_dataset(file, "/image", facts, "");
   if (!image.by_offset.empty()) {
     std::vector<const float*> classes;
