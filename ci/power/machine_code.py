@@ -1,0 +1,183 @@
+"""Checks that a POWER build uses what ELFv2 offers, and that its hot loops are pure vector code.
+
+Usage: machine_code.py BUILD [--table] [--with FLAG]
+--table   also prints the hot loops' sizes and llvm-mca's estimate of their cycles
+--with    compiles the stencil again with this flag and checks that alone, to see a check fail
+"""
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from disassembly import Function, Instruction, disassemble, inner_loops, llvm
+
+Loop = list[Instruction]
+
+SCALAR_ARITHMETIC = re.compile(r"(f|xs)(n?m(add|sub)|add|sub|mul|div|sqrt|rsqrte|re|max|min|cmp)")
+VECTOR_ARITHMETIC = re.compile(r"xv|vn?m(add|sub)fp|v(add|sub)fp")
+MEMORY_ACCESS = re.compile(r"(st|l(?!i))")
+STENCIL = "physics/rtm/step.packs.cpp"
+
+
+def header_faults(program: Path) -> Iterator[str]:
+    header = llvm("readelf", "--file-header", "--section-headers", program)
+    flags = re.search(r"Flags:\s+0x([0-9a-f]+)", header)
+    if not flags or int(flags[1], 16) & 3 != 2 or "little endian" not in header:
+        yield "the ELF header does not say little-endian ABI v2"
+    if ".opd" in header:
+        yield "there are function descriptors (.opd)"
+
+
+def call_faults(program: Path) -> Iterator[str]:
+    """A function that sets up its TOC pointer does so between its global and its local entry."""
+    symbols = llvm("readelf", "--symbols", program)
+    has_prologue = r"([0-9a-f]{16}) +\d+ FUNC .*\[<(?:other: 0x60|localentry>: 8)"
+    global_entries = {int(address, 16) for address in re.findall(has_prologue, symbols)}
+    local_calls = 0
+    for function in disassemble(program):
+        for call in (i for i in function.code if i.mnemonic == "bl" and i.target is not None):
+            local_calls += (call.target or 0) - 8 in global_entries
+            if call.target in global_entries:
+                yield f"{function.name} calls a global entry point: {call}"
+    if local_calls == 0:
+        yield "found no call to a local entry point"
+    print(f"{local_calls} direct calls skip a TOC set-up")
+
+
+def toc_faults(functions: list[Function]) -> Iterator[str]:
+    """The medium model reaches data by addis and a second instruction; POWER8 fuses that pair."""
+    pairs = 0
+    for function in functions:
+        relocations = [instruction.relocation for instruction in function.code]
+        pairs += relocations.count("R_PPC64_TOC16_HA")
+        if "R_PPC64_TOC16" in relocations or "R_PPC64_TOC16_DS" in relocations:
+            yield f"{function.name} uses the small code model"
+        if "R_PPC64_ENTRY" in relocations:
+            yield f"{function.name} uses the large code model"
+    if pairs == 0:
+        yield "found no TOC reference of the medium code model"
+    print(f"{pairs} TOC references are addis pairs")
+
+
+def register_faults(functions: list[Function]) -> Iterator[str]:
+    for function in functions:
+        if accesses := [i for i in function.code if MEMORY_ACCESS.match(i.mnemonic)]:
+            yield f"{function.name} passes through memory: {accesses[0]}"
+
+
+def swapped_accesses(loop: Loop) -> Iterator[tuple[Instruction, bool]]:
+    """Each lxvd2x whose result is swapped and stxvd2x whose value was, and whether it is a spill.
+
+    GCC makes spills after its swap removal has run, and swaps those to and from the first 32 registers.
+    """
+    writers: dict[str, tuple[Instruction, bool]] = {}
+    stack_pointers = {"1"}
+    for instruction in loop:
+        mnemonic, (first, *others) = instruction.mnemonic, instruction.operands.split(", ")
+        on_stack = not stack_pointers.isdisjoint(others)
+        register = str(int(first) + 32) if re.match(r"v|lvx|stvx", mnemonic) else first
+        source = writers.get(others[0] if mnemonic == "xxswapd" else register)
+        if mnemonic == "xxswapd" and source and source[0].mnemonic == "lxvd2x":
+            yield source
+        elif mnemonic == "stxvd2x" and source and source[0].mnemonic == "xxswapd":
+            yield instruction, on_stack
+        if re.match(r"[xv]|lx|lv", mnemonic):
+            writers[register] = instruction, on_stack
+        elif mnemonic in ("addi", "add") and not stack_pointers.isdisjoint(others[: 2 - ("i" in mnemonic)]):
+            stack_pointers.add(first)
+        elif first != "1" and not re.match(r"st|cmp|b|mt|lf", mnemonic):
+            stack_pointers.discard(first)
+
+
+def loop_faults(name: str, loop: Loop) -> Iterator[str]:
+    faults = {
+        "a call": [i for i in loop if i.is_call],
+        "a TOC save or restore": [i for i in loop if i.operands == "2, 24(1)"],
+        "scalar arithmetic": [i for i in loop if SCALAR_ARITHMETIC.match(i.mnemonic)],
+        "a doubleword swap": [i for i, is_spill in swapped_accesses(loop) if not is_spill],
+    }
+    for kind, found in faults.items():
+        if found:
+            yield f"{name}: its loop at {loop[0].address:#x} holds {kind} ({len(found)}): {found[0]}"
+
+
+def hot_loops(functions: list[Function]) -> list[tuple[str, Loop]]:
+    """LILLIPUT_HOT_LOOP puts a function in a hot section. Double precision is only a reference."""
+    return [
+        (short_name(function.name), loop)
+        for function in functions
+        if function.section.startswith(".text.hot") and "double" not in function.name.split("(l")[0]
+        for loop in inner_loops(function)
+    ]
+
+
+def short_name(name: str) -> str:
+    name = re.sub(r"lilliput::|\(anonymous namespace\)::|^void |\([\w:]+\)(?=\d)", "", name)
+    return name.split("(")[0]
+
+
+def estimated_cycles(loop: Loop) -> float:
+    """With every branch's work counted. POWER9's is the oldest POWER model that llvm-mca has."""
+    listing = "\n".join(str(i) for i in loop if not i.is_branch)
+    report = llvm("mca", "-mtriple=powerpc64le", "-mcpu=pwr9", "-iterations=100", text=listing)
+    return int(re.findall(r"Total Cycles:\s+(\d+)", report)[0]) / 100
+
+
+def print_table(loops: list[tuple[str, Loop]]) -> None:
+    print(f"{'one pass of the loop in':<60}{'all':>6}{'vector':>8}{'float':>7}{'spills':>8}{'cycles':>8}")
+    for name, loop in loops:
+        vector = sum(bool(re.match(r"x[xv]|v|(l|st)x?v", i.mnemonic)) for i in loop)
+        if arithmetic := sum(bool(VECTOR_ARITHMETIC.match(i.mnemonic)) for i in loop):
+            spills, cycles = len(list(swapped_accesses(loop))), estimated_cycles(loop)
+            print(f"{name:<60}{len(loop):>6}{vector:>8}{arithmetic:>7}{spills:>8}{cycles:>8.0f}")
+
+
+def compile_like_stencil(build: Path, source: Path, *flags: str) -> list[Function]:
+    entries = json.loads((build / "compile_commands.json").read_text())
+    words = next(shlex.split(e["command"]) for e in entries if e["file"].endswith(STENCIL))
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "probe.o"
+        command = [*words[: words.index("-o")], *flags, "-c", str(source), "-o", str(output)]
+        subprocess.run(command, cwd=build, check=True)
+        return disassemble(output)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--table", action="store_true")
+    parser.add_argument("--with", dest="flag")
+    options = parser.parse_args()
+    here = Path(__file__).resolve().parent
+
+    faults: list[str] = []
+    if options.flag:
+        functions = compile_like_stencil(options.build, here.parent.parent / STENCIL, options.flag)
+    else:
+        program = options.build / "lilliput"
+        objects = sorted(options.build.glob("physics/**/*.packs.cpp.o"))
+        functions = [function for path in objects for function in disassemble(path)]
+        faults += [*header_faults(program), *call_faults(program)]
+        faults += register_faults(compile_like_stencil(options.build, here / "registers.cpp"))
+        if not any(name.startswith("md::") for name, _ in hot_loops(functions)):
+            faults.append("found no hot loop of molecular dynamics")
+    loops = hot_loops(functions)
+    if not any(name.startswith("rtm::") for name, _ in loops):
+        faults.append("found no hot loop of the stencil")
+    faults += toc_faults(functions)
+    faults += [fault for name, loop in loops for fault in loop_faults(name, loop)]
+
+    if options.table:
+        print_table(loops)
+    print(*faults, f"{len(loops)} hot loops checked, {len(faults)} faults", sep="\n")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
