@@ -4,6 +4,10 @@
 
 cache=${LILLIPUT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/lilliput}
 
+# Lets ccache serve one checkout from the objects of another.
+CCACHE_BASEDIR=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+export CCACHE_BASEDIR CCACHE_NOHASHDIR=1
+
 say() { printf '==> %s\n' "$*" >&2; }
 
 fail() {

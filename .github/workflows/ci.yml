@@ -1,0 +1,28 @@
+name: CI
+on: [push, pull_request]
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        script:
+          - .ci/run
+          - ci/build scalar
+          - ci/build x86-64-v3
+          - ci/build power9
+          - ci/build power9-v100
+          - ci/build power8-clang
+          - ci/newest-kokkos
+    steps:
+      - run: apt-get update && apt-get install -y git
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$PWD"
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache
+          key: ${{ matrix.script }}-${{ github.sha }}
+          restore-keys: ${{ matrix.script }}-
+      - run: ${{ matrix.script }}
