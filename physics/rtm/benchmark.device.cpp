@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/runtime.hpp"
+#include "core/timetable.hpp"
 #include "physics/rtm/sizes.hpp"
 #include "physics/rtm/wavefield.hpp"
 

@@ -242,7 +242,8 @@ void budget_migration(const Problem& problem, const ImageOptions& options, const
                       const Scratch& scratch, Plan& plan) {
   Needs needs = add_shots(problem, &options, survey, plan);
   const Bytes stacks = std::max<Bytes>(options.offsets.size(), 1) + (options.illumination ? 1 : 0);
-  needs.host += stacks * problem.earth.grid.cells() * (sizeof(std::int64_t) + sizeof(float));
+  needs.host +=
+      stacks * problem.earth.grid.cells() * (2 * sizeof(std::int64_t) + 2 * sizeof(float));
   choose_snapshots(options.snapshots, Keeping(needs, Room(problem, needs), scratch.free_bytes()),
                    plan);
   add_totals(problem, needs, plan);

@@ -1,12 +1,10 @@
 #include "physics/rtm/migration.hpp"
 
-#include <numeric>
 #include <optional>
 
 #include "core/runtime.hpp"
 #include "physics/rtm/offset_classes.hpp"
 #include "physics/rtm/source_history.hpp"
-#include "physics/rtm/stack.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -50,33 +48,20 @@ Emitter backward_emitter(const Propagator& propagator, const Gather& gather) {
   return {propagator, gather.geometry.receivers, gather.samples, how};
 }
 
-/// Divides by the illumination, with a floor under it for the places that no source lit.
-void compensate(std::vector<float>& image, const std::vector<float>& illumination) {
-  const double mean = std::accumulate(illumination.begin(), illumination.end(), 0.0) /
-                      static_cast<double>(illumination.size());
-  if (mean == 0) return;
-  for (std::size_t cell = 0; cell < image.size(); ++cell) {
-    image[cell] = static_cast<float>(image[cell] / (illumination[cell] + 1e-3 * mean));
-  }
-}
+}  // namespace
 
-class Migration {
+class Migration::OnDevice {
  public:
-  Migration(const Problem& problem, const ImageOptions& options, const Plan& plan, Scratch& scratch,
-            Timetable& timetable)
+  OnDevice(const Problem& problem, const ImageOptions& options, const Plan& plan, Scratch& scratch,
+           WorkDone& work, Timetable& timetable)
       : problem_(problem),
         options_(options),
         plan_(plan),
         timetable_(timetable),
-        work_("migrating", plan),
-        snapshots_(exec_, plan, scratch),
-        stack_(problem.earth.grid) {
-    for (std::size_t edge = 1; edge < options.offsets.size(); ++edge)
-      by_offset_.emplace_back(problem.earth.grid);
-    if (options.illumination) illumination_.emplace(problem.earth.grid);
-  }
+        work_(work),
+        snapshots_(exec_, plan, scratch) {}
 
-  void add_shot(const Gather& gather) {
+  void add_shot(const Gather& gather, Stacks& stacks) {
     const auto preparing = timetable_.time("preparing shots");
     const Propagator propagator(exec_, problem_, plan_, gather.geometry, gather.time);
     const Emitter source(propagator, gather.geometry.source);
@@ -89,36 +74,37 @@ class Migration {
       const auto propagating = timetable_.time("forward propagation");
       return SourceHistory(propagator, source, forward, snapshots_);
     }();
-    bool light = options_.illumination;
-    for (const ReceiverGroup& group : group_by_offset(gather.geometry, options_.offsets)) {
+    const Box part = part_of_model(propagator.domain);
+    const double source_gain = source.unit() * propagator.clock.stride * plan_.dt;
+    const auto stack = [&](const ReceiverGroup& group, const float* values, double unit) {
+      stacks.whole().add(part, values, source_gain * unit);
+      if (group.offset_class)
+        stacks.of_class(*group.offset_class).add(part, values, source_gain * unit);
+    };
+    // The groups before the last wait here, so that a shot that is cut short adds nothing.
+    std::vector<std::pair<std::vector<float>, double>> waiting;
+    const std::vector<ReceiverGroup> groups = group_by_offset(gather.geometry, options_.offsets);
+    for (const ReceiverGroup& group : groups) {
+      const bool is_last = &group == &groups.back();
       const Emitter receivers = backward_emitter(propagator, select(gather, group));
       const ShotImage shot =
-          run_backwards(propagator, history, receivers, backward, std::exchange(light, false));
+          run_backwards(propagator, history, receivers, backward, is_last && options_.illumination);
       const auto stacking = timetable_.time("stacking");
-      const double source_gain = source.unit() * propagator.clock.stride * plan_.dt;
       const float* values = to_host(propagator, shot.image, options_.laplacian, backward);
-      stack_.add(part_of_model(propagator.domain), values, source_gain * receivers.unit());
-      if (group.offset_class)
-        by_offset_[*group.offset_class].add(part_of_model(propagator.domain), values,
-                                            source_gain * receivers.unit());
-      if (illumination_ && shot.illumination.size() > 0) {
-        values = to_host(propagator, shot.illumination, false, backward);
-        illumination_->add(part_of_model(propagator.domain), values, source_gain * source.unit());
+      if (!is_last) {
+        waiting.emplace_back(std::vector<float>(values, values + part.cells()), receivers.unit());
+        continue;
       }
+      stack(group, values, receivers.unit());
+      for (std::size_t n = 0; n < waiting.size(); ++n)
+        stack(groups[n], waiting[n].first.data(), waiting[n].second);
+      if (!options_.illumination) continue;
+      values = to_host(propagator, shot.illumination, false, backward);
+      stacks.illumination().add(part, values, source_gain * source.unit());
     }
   }
 
-  [[nodiscard]] Image image() const {
-    const auto stacking = timetable_.time("stacking");
-    Image result{stack_.total(), {}, snapshots_.traffic()};
-    for (const Stack& stack : by_offset_) result.by_offset.push_back(stack.total());
-    if (illumination_) {
-      const std::vector<float> light = illumination_->total();
-      compensate(result.stack, light);
-      for (std::vector<float>& part : result.by_offset) compensate(part, light);
-    }
-    return result;
-  }
+  [[nodiscard]] SnapshotTraffic traffic() const { return snapshots_.traffic(); }
 
  private:
   struct ShotImage {
@@ -170,26 +156,36 @@ class Migration {
   const ImageOptions& options_;
   const Plan& plan_;
   Timetable& timetable_;
+  WorkDone& work_;
   Exec exec_;
-  WorkDone work_;
   Snapshots snapshots_;
   Kokkos::View<float*, Kokkos::HostSpace> on_host_;
-  Stack stack_;
-  std::vector<Stack> by_offset_;
-  std::optional<Stack> illumination_;
 };
 
-}  // namespace
+Migration::Migration(const Problem& problem, const ImageOptions& options, const Plan& plan,
+                     Scratch& scratch, WorkDone& work, Timetable& timetable) {
+  start_back_end();
+  on_device_ = std::make_unique<OnDevice>(problem, options, plan, scratch, work, timetable);
+}
+
+Migration::~Migration() = default;
+
+void Migration::add_shot(const Gather& gather, Stacks& stacks) {
+  on_device_->add_shot(gather, stacks);
+}
+
+SnapshotTraffic Migration::traffic() const { return on_device_->traffic(); }
 
 Image migrate_survey(const Problem& problem, const ImageOptions& options, const Plan& plan,
                      GatherSource& gathers, Scratch& scratch, Timetable& timetable) {
-  start_back_end();
-  Migration migration(problem, options, plan, scratch, timetable);
-  for (std::size_t shot = 0; shot < gathers.shots(); ++shot) {
-    const auto reading = timetable.time("reading gathers");
-    migration.add_shot(gathers.read(shot));
-  }
-  return migration.image();
+  WorkDone work;
+  Migration migration(problem, options, plan, scratch, work, timetable);
+  Stacks stacks(problem.earth.grid, options);
+  for (std::size_t shot = 0; shot < gathers.shots(); ++shot)
+    migration.add_shot(gathers.read(shot), stacks);
+  Image image = stacks.image();
+  image.snapshots = migration.traffic();
+  return image;
 }
 
 }  // namespace lilliput::rtm

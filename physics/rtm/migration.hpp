@@ -1,32 +1,36 @@
 // Reverse time migration of a survey.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "core/timetable.hpp"
 #include "physics/rtm/options.hpp"
 #include "physics/rtm/plan.hpp"
 #include "physics/rtm/scratch.hpp"
+#include "physics/rtm/stacks.hpp"
 #include "physics/rtm/survey.hpp"
+#include "physics/rtm/work_done.hpp"
 
 namespace lilliput::rtm {
 
-/// What keeping the source wavefields took, over all shots.
-struct SnapshotTraffic {
-  std::uint64_t raw_bytes = 0;
-  std::uint64_t stored_bytes = 0;  ///< after compression
-  std::uint64_t disk_bytes = 0;    ///< written to scratch
-  double stalled_seconds = 0;      ///< that the kernels waited for storage
+/// Migrates one shot at a time, and keeps its buffers from one to the next.
+class Migration {
+ public:
+  Migration(const Problem& problem, const ImageOptions& options, const Plan& plan, Scratch& scratch,
+            WorkDone& work, Timetable& timetable);
+  ~Migration();
+
+  /// Adds the whole shot or, if it throws, none of it. Throws RunError if a wavefield blows up or
+  /// the disk fills.
+  void add_shot(const Gather& gather, Stacks& stacks);
+  [[nodiscard]] SnapshotTraffic traffic() const;
+
+ private:
+  class OnDevice;
+  std::unique_ptr<OnDevice> on_device_;
 };
 
-struct Image {
-  std::vector<float> stack;                   ///< shaped like the model
-  std::vector<std::vector<float>> by_offset;  ///< the same for each class of ImageOptions::offsets
-  SnapshotTraffic snapshots;
-};
-
-/// Migrates and stacks every shot. Throws RunError if a wavefield blows up or the disk fills.
+/// Migrates and stacks every shot in turn.
 Image migrate_survey(const Problem& problem, const ImageOptions& options, const Plan& plan,
                      GatherSource& gathers, Scratch& scratch, Timetable& timetable);
 

@@ -4,10 +4,10 @@
 #include "physics/rtm/wavefield.hpp"
 
 namespace lilliput::rtm {
-namespace {
 
 void model_shot(const Problem& problem, const Plan& plan, Gather& gather, WorkDone& work,
                 Timetable& timetable) {
+  start_back_end();
   const auto preparing = timetable.time("preparing shots");
   const Propagator propagator(Exec(), problem, plan, gather.geometry, gather.time);
   const Emitter source(propagator, gather.geometry.source);
@@ -26,16 +26,12 @@ void model_shot(const Problem& problem, const Plan& plan, Gather& gather, WorkDo
   gather.samples = receivers.traces(gather.time, source.unit());
 }
 
-}  // namespace
-
 void model_survey(const Problem& problem, const Plan& plan, const Survey& survey, GatherSink& sink,
                   Timetable& timetable) {
-  start_back_end();
-  WorkDone work("modelling", plan);
+  WorkDone work;
   for (std::size_t shot = 0; shot < survey.shots(); ++shot) {
     Gather gather{survey.geometry(shot), survey.time(shot), {}};
     model_shot(problem, plan, gather, work, timetable);
-    const auto writing = timetable.time("writing gathers");
     sink.write(shot, gather);
   }
 }

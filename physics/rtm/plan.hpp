@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/group.hpp"
 #include "physics/rtm/earth_model.hpp"
 #include "physics/rtm/earth_summary.hpp"
 #include "physics/rtm/options.hpp"
@@ -21,6 +22,7 @@ struct Problem {
   EarthModel earth;
   Wavelet wavelet;
   SolverOptions solver;
+  Group crew;  ///< the ranks that share each shot's grid
 };
 
 struct Plan {

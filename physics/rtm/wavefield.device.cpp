@@ -10,6 +10,7 @@ namespace lilliput::rtm {
 namespace {
 
 constexpr int steps_between_checks = 256;
+constexpr int steps_between_reports = 8;
 
 /// Fills the halo above a free surface with the image of the cells below: odd for a pressure, even
 /// for a slope, which only its flux along z reads. `other` may be null.
@@ -72,6 +73,7 @@ void Wavefield::run_to(int level, const Emitter& emitter) {
   while (level_ != level) {
     step_to(level_ + (level > level_ ? 1 : -1), emitter);
     if (++unchecked_steps_ == steps_between_checks) finish();
+    if (unchecked_steps_ % steps_between_reports == 0) work_.show();
   }
 }
 
@@ -107,7 +109,6 @@ void Wavefield::finish() {
     throw RunError("solver", "the wavefield blew up by step " + std::to_string(level_),
                    "set a shorter solver.dt, or smooth the sharpest contrasts of the model");
   }
-  work_.show();
 }
 
 Wavefield::Checkpoint Wavefield::save() const {

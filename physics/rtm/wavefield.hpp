@@ -3,27 +3,10 @@
 
 #include <optional>
 
-#include "core/progress.hpp"
 #include "physics/rtm/points.hpp"
+#include "physics/rtm/work_done.hpp"
 
 namespace lilliput::rtm {
-
-/// Counts a job's cell updates towards the plan's total.
-class WorkDone {
- public:
-  /// Shows nothing.
-  WorkDone() = default;
-  WorkDone(const std::string& title, const Plan& plan)
-      : progress_(std::in_place, title, plan.cell_updates) {}
-  void add(Index cells) { cells_ += static_cast<double>(cells); }
-  void show() {
-    if (progress_) progress_->reach(cells_);
-  }
-
- private:
-  std::optional<Progress> progress_;
-  double cells_ = 0;
-};
 
 class Wavefield {
  public:

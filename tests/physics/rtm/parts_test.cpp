@@ -73,8 +73,24 @@ TEST_CASE("A stack does not depend on the order of its later terms", "[rtm][stac
     return stack.total();
   };
   const Samples in_order = total();
-  std::reverse(terms.begin() + 1, terms.end());
+  std::reverse(terms.begin(), terms.end());
   CHECK(total() == in_order);
+}
+
+TEST_CASE("Stacks of any grouping add up to the same digits", "[rtm][stack]") {
+  const Grid grid{2, {1, 1, 3}, {1, 1, 1}};
+  const Samples term{1, -0.3F, 1e-9F};
+  std::vector<double> gains{-7e-13, 0.01, 3e9, 5e9};
+  std::vector<std::int64_t> expected;
+  do {
+    std::array<Stack, 2> halves{Stack(grid), Stack(grid)};
+    for (int n = 0; n < 4; ++n) halves[n / 2].add({{0, 0, 0}, {1, 1, 3}}, term.data(), gains[n]);
+    halves[0].add(halves[1].place(), halves[1].digits());
+    const std::vector<std::int64_t> digits(halves[0].digits(), halves[0].digits() + 6);
+    if (expected.empty()) expected = digits;
+    REQUIRE(digits == expected);
+    REQUIRE(halves[0].total()[1] == Approx(-2.4e9));
+  } while (std::next_permutation(gains.begin(), gains.end()));
 }
 
 TEST_CASE("A stack makes room for a term that dwarfs the first", "[rtm][stack]") {
