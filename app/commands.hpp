@@ -11,6 +11,7 @@ void add_md(CLI::App& program);
 void add_demo(CLI::App& program);
 void add_plot(CLI::App& program);
 void add_inspect(CLI::App& program);
+void add_bench(CLI::App& program);
 void add_info(CLI::App& program);
 
 }  // namespace lilliput::app

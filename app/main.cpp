@@ -35,7 +35,7 @@ Ending run(int argc, char** argv) {
     program.set_version_flag("--version", "lilliput " + lilliput_version());
     program.require_subcommand(1);
     for (const auto add :
-         {add_model, add_migrate, add_md, add_demo, add_plot, add_inspect, add_info}) {
+         {add_model, add_migrate, add_md, add_demo, add_plot, add_inspect, add_bench, add_info}) {
       add(program);
     }
     if (ranks::index() != 0) keep_only_jobs(program);

@@ -4,13 +4,11 @@
 #include <hdf5.h>
 #include <netcdf.h>
 #include <png.h>
-#include <toml++/toml.h>
-
-#include <sstream>
 
 #include "core/log.hpp"
 #include "core/ranks.hpp"
 #include "core/runtime.hpp"
+#include "io/report/json.hpp"
 #include "platforms/byte_order.hpp"
 #include "platforms/machine.hpp"
 
@@ -89,9 +87,7 @@ std::string build_report_as_json() {
                            {"compiler", compiler},
                            {"devices", devices},
                            {"libraries", versions}};
-  std::ostringstream text;
-  text << toml::json_formatter(report);
-  return text.str();
+  return as_json(report);
 }
 
 }  // namespace lilliput::io

@@ -57,9 +57,27 @@ int model_cells(const KernelBenchmark& benchmark) {
   return std::max(benchmark.size - (plan.largest_grid[x_axis] - small), 1);
 }
 
+/// Counted from formulas.hpp, outside the layers.
+double operations_per_point(const KernelBenchmark& benchmark) {
+  const int axes = benchmark.dimensions;
+  const int per_difference = 3 * benchmark.order / 2;
+  const int isotropic = axes * (per_difference + 2) + 3;
+  if (benchmark.physics == Physics::isotropic) return isotropic;
+  const int vertical = isotropic + 8;
+  if (benchmark.physics == Physics::vti) return vertical;
+  return vertical + 4 * axes * (per_difference + 1);  // a slope and a flux of each field
+}
+
+std::string name_of(const KernelBenchmark& benchmark) {
+  constexpr std::array physics{"isotropic", "VTI", "TTI"};
+  constexpr std::array precision{"fp32", "fx16", "fp16", "fp16n"};
+  return std::string("rtm step, ") + physics.at(static_cast<int>(benchmark.physics)) + ", " +
+         precision.at(static_cast<int>(benchmark.precision));
+}
+
 }  // namespace
 
-KernelRate time_kernel(const KernelBenchmark& benchmark) {
+KernelTiming time_kernel(const KernelBenchmark& benchmark) {
   start_back_end();
   const Problem problem = uniform_problem(benchmark, model_cells(benchmark));
   const CentralShot survey(problem.earth.grid);
@@ -90,8 +108,9 @@ KernelRate time_kernel(const KernelBenchmark& benchmark) {
   const Index cells = (benchmark.layers ? domain.aperture : domain.layout.all()).cells();
   const double model_bytes = static_cast<double>(medium_bytes(domain, problem.earth)) /
                              static_cast<double>(domain.layout.size);
-  return {static_cast<double>(cells) * steps / seconds_for(steps),
-          3.0 * sizeof(float) * wave_fields(benchmark.physics) + model_bytes};
+  return {name_of(benchmark), "point", static_cast<double>(cells) * steps / seconds_for(steps),
+          3.0 * sizeof(float) * wave_fields(benchmark.physics) + model_bytes,
+          operations_per_point(benchmark)};
 }
 
 }  // namespace lilliput::rtm

@@ -1,6 +1,7 @@
 // Times the propagation kernels on a made-up medium.
 #pragma once
 
+#include "core/roofline/roofline.hpp"
 #include "physics/rtm/earth_model.hpp"
 
 namespace lilliput::rtm {
@@ -16,12 +17,8 @@ struct KernelBenchmark {
   double seconds = 1;
 };
 
-struct KernelRate {
-  double points_per_second;
-  double bytes_per_point;  ///< that one pass over the fields and the model must move
-};
-
-/// Every cell is updated at every step: none is skipped.
-KernelRate time_kernel(const KernelBenchmark& benchmark);
+/// Every cell is updated at every step: none is skipped. The bytes are those of one pass over the
+/// fields and the model.
+KernelTiming time_kernel(const KernelBenchmark& benchmark);
 
 }  // namespace lilliput::rtm

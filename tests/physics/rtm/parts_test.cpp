@@ -106,9 +106,9 @@ TEST_CASE("The kernel benchmark counts 16 bytes for an isotropic point", "[rtm][
   benchmark.size = 48;
   benchmark.dimensions = 2;
   benchmark.seconds = 0;
-  const KernelRate rate = time_kernel(benchmark);
-  CHECK(rate.points_per_second > 0);
-  CHECK(rate.bytes_per_point == 16);
+  const KernelTiming rate = time_kernel(benchmark);
+  CHECK(rate.items_per_second > 0);
+  CHECK(rate.bytes_per_item == 16);
 }
 
 }  // namespace lilliput::rtm

@@ -1,0 +1,110 @@
+#include "io/bench/kernels.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/runtime.hpp"
+#include "io/report/json.hpp"
+#include "physics/rtm/benchmark.hpp"
+
+namespace lilliput::io {
+namespace {
+
+constexpr double giga = 1e9;
+
+void time_seismic_kernels(const KernelBenchOptions& options, std::vector<KernelTiming>& kernels) {
+  using rtm::Physics;
+  using rtm::Precision;
+  rtm::KernelBenchmark benchmark;
+  benchmark.size = options.size.value_or(back_end_name() == "CUDA" ? 512 : 384);
+  benchmark.order = options.order;
+  for (const auto& [physics, precision] : {std::pair{Physics::isotropic, Precision::fp32},
+                                           {Physics::isotropic, Precision::fx16},
+                                           {Physics::vti, Precision::fp32},
+                                           {Physics::tti, Precision::fp32}}) {
+    benchmark.physics = physics;
+    benchmark.precision = precision;
+    kernels.push_back(rtm::time_kernel(benchmark));
+  }
+}
+
+const char* limit_of(const KernelTiming& kernel, const Ceilings& ceilings) {
+  return kernel.is_bound_by_memory(ceilings) ? "memory" : "arithmetic";
+}
+
+std::string table_of(const std::string& machine, const Ceilings& ceilings,
+                     const std::vector<KernelTiming>& kernels) {
+  std::string text =
+      fmt::format("{}\nceilings: memory {:.4g} GB/s, fp32 {:.5g} Gflop/s", machine,
+                  ceilings.bytes_per_second / giga, ceilings.operations_per_second / giga);
+  if (const auto transfer = ceilings.transfer_bytes_per_second) {
+    text += fmt::format(", GPU to host {:.3g} GB/s", *transfer / giga);
+  }
+  text += fmt::format("\n\n{:<28}{:<8}{:>10}{:>9}{:>9}{:>8}  {}", "kernel", "item", "Gitems/s",
+                      "bytes", "flops", "share", "bound by");
+  for (const KernelTiming& kernel : kernels) {
+    text += fmt::format("\n{:<28}{:<8}{:>10.4g}{:>9.4g}{:>9.4g}{:>7.0f}%  {}", kernel.name,
+                        kernel.item, kernel.items_per_second / giga, kernel.bytes_per_item,
+                        kernel.operations_per_item, 100 * kernel.share_of(ceilings),
+                        limit_of(kernel, ceilings));
+  }
+  return text;
+}
+
+std::string json_of(const std::string& machine, const Ceilings& ceilings,
+                    const std::vector<KernelTiming>& kernels) {
+  toml::table limits{{"bytes_per_second", ceilings.bytes_per_second},
+                     {"operations_per_second", ceilings.operations_per_second}};
+  if (const auto transfer = ceilings.transfer_bytes_per_second) {
+    limits.insert("transfer_bytes_per_second", *transfer);
+  }
+  toml::array rows;
+  for (const KernelTiming& kernel : kernels) {
+    rows.push_back(toml::table{{"name", kernel.name},
+                               {"item", kernel.item},
+                               {"items_per_second", kernel.items_per_second},
+                               {"bytes_per_item", kernel.bytes_per_item},
+                               {"operations_per_item", kernel.operations_per_item},
+                               {"share_of_ceiling", kernel.share_of(ceilings)},
+                               {"bound_by", limit_of(kernel, ceilings)}});
+  }
+  return as_json(toml::table{{"machine", machine}, {"ceilings", limits}, {"kernels", rows}});
+}
+
+LineChart chart_of(const std::string& machine, const Ceilings& ceilings,
+                   const std::vector<KernelTiming>& kernels) {
+  const double peak = std::log10(ceilings.operations_per_second / giga);
+  const double ridge = std::log10(ceilings.operations_per_second / ceilings.bytes_per_second);
+  LineChart chart{machine, "log10 of flops per byte", "log10 of Gflop/s", {Curve{}}};
+  double left = ridge - 1;
+  double right = ridge + 1;
+  for (const KernelTiming& kernel : kernels) {
+    const double x = std::log10(kernel.operations_per_byte());
+    const double y = std::log10(kernel.items_per_second * kernel.operations_per_item / giga);
+    chart.curves.push_back({kernel.name, {x}, {y}, 5});
+    left = std::min(left, x - 0.3);
+    right = std::max(right, x + 0.3);
+  }
+  chart.curves[0] = {"roofline", {left, ridge, right}, {peak + left - ridge, peak, peak}};
+  return chart;
+}
+
+}  // namespace
+
+BenchReport roofline_report(const std::string& machine, const Ceilings& ceilings,
+                            const std::vector<KernelTiming>& kernels) {
+  return {"roofline",
+          table_of(machine, ceilings, kernels),
+          json_of(machine, ceilings, kernels),
+          {chart_of(machine, ceilings, kernels)}};
+}
+
+BenchReport bench_kernels(const KernelBenchOptions& options) {
+  const Ceilings ceilings = measure_ceilings();
+  std::vector<KernelTiming> kernels;
+  if (options.workload != "md") time_seismic_kernels(options, kernels);
+  return roofline_report(describe_back_end(), ceilings, kernels);
+}
+
+}  // namespace lilliput::io
