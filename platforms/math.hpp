@@ -9,11 +9,13 @@
 #if defined(__CUDACC__)
 #define LILLIPUT_INLINE __host__ __device__ __forceinline__
 #define LILLIPUT_UNROLL _Pragma("unroll")
+#define LILLIPUT_NO_UNROLL _Pragma("unroll 1")
 #else
 /// A function that host and device code may call, always inlined.
 #define LILLIPUT_INLINE inline __attribute__((always_inline))
 /// Unrolls the next loop, whose trip count is a constant, so that its arrays stay in registers.
 #define LILLIPUT_UNROLL _Pragma("GCC unroll 64")
+#define LILLIPUT_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 /// A host function that holds a hot loop. It keeps its name, by which ci/ finds its machine code.

@@ -20,6 +20,7 @@ struct RowVector {
   // NOLINTEND(modernize-use-using)
   Vector vector;
 
+  static RowVector of(T x, T y, T z, T w) { return {Vector{x, y, z, w}}; }
   static RowVector all(T value) { return {value - Vector{}}; }
   static RowVector load(const T* values) { return {*reinterpret_cast<const Unaligned*>(values)}; }
   static RowVector load(const Row<T>& row) { return load(&row.x); }
@@ -165,8 +166,8 @@ class PacksAsRows {
       rows.w.store(values_ + 3 * lanes);
     } else {
       for (int lane = 0; lane < lanes; ++lane) {
-        RowVector<T>{{fields.x[lane], fields.y[lane], fields.z[lane], fields.w[lane]}}.store(
-            values_ + start_of(lane));
+        RowVector<T>::of(fields.x[lane], fields.y[lane], fields.z[lane], fields.w[lane])
+            .store(values_ + start_of(lane));
       }
     }
   }
@@ -178,6 +179,20 @@ class PacksAsRows {
   static constexpr int start_of(int lane) { return lane % 4 * lanes + lane / 4 * 4; }
   alignas(64) T values_[4 * lanes];
 };
+
+/// The sum over the lanes of each field.
+template <class T>
+RowVector<T> sum_of_rows(const Row<Pack<T>>& fields) {
+  if constexpr (detail::transposes_in_registers<T>) {
+    const Row<Pack<T>> rows = detail::transpose_quads(fields);
+    Pack<T> total = (rows.x + rows.y) + (rows.z + rows.w);
+    if constexpr (lanes > 8) total += exchange<8 % lanes>(total);
+    if constexpr (lanes > 4) total += exchange<4 % lanes>(total);
+    return RowVector<T>::of(total[0], total[1], total[2], total[3]);
+  } else {
+    return RowVector<T>::of(sum(fields.x), sum(fields.y), sum(fields.z), sum(fields.w));
+  }
+}
 
 /// The fields of the rows table[indices[lane]].
 template <class T>

@@ -22,6 +22,15 @@ struct Plan {
 /// shape that cannot be solved.
 Plan make_plan(const System& system, const Box& box, const ForceSettings& settings);
 
+/// The same, without the check of the constraints.
+Plan choose_plan(const System& system, const Box& box, const ForceSettings& settings);
+
+/// Atoms per cubic angstrom in water, proteins and lipids. It tunes, and limits nothing.
+inline constexpr double liquid_density = 0.1;
+
+/// The room that each cluster's pair list starts with; it grows when it must.
+int list_capacity(double radius);
+
 /// Three for each atom with mass, less the constraints, less three if momentum is removed.
 long degrees_of_freedom(const System& system, const DynamicsSettings& settings);
 

@@ -7,6 +7,9 @@
 
 namespace lilliput::md {
 
+/// The slots of the pair list come in clusters of this many.
+inline constexpr int cluster_size = 8;
+
 /// An atom in the pair loop: its coordinates in the brick, and the bits of its charge.
 template <class Real>
 using Site = Row<Coordinate<Real>>;

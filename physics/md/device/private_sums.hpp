@@ -25,6 +25,11 @@ T& kept_in(std::any& scratch, const Arguments&... arguments) {
   return scratch.has_value() ? *std::any_cast<T>(&scratch) : scratch.emplace<T>(arguments...);
 }
 
+template <class Real>
+Vector sum_of(const Vec3<Pack<Real>>& packs) {
+  return {sum(packs.x), sum(packs.y), sum(packs.z)};
+}
+
 class PrivateSums {
  public:
   /// Rows are merged in blocks, and only those that a worker has touched.

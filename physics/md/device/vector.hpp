@@ -20,6 +20,8 @@ struct Vec3 {
   LILLIPUT_INLINE Row<T> with(T w) const { return {x, y, z, w}; }
   LILLIPUT_INLINE T operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
 
+  /// A copy: choosing between copies, not references, lets arrays stay in registers.
+  LILLIPUT_INLINE Vec3 operator+() const { return {x, y, z}; }
   LILLIPUT_INLINE Vec3 operator-() const { return {-x, -y, -z}; }
   LILLIPUT_INLINE Vec3 operator+(const Vec3& b) const { return {x + b.x, y + b.y, z + b.z}; }
   LILLIPUT_INLINE Vec3 operator-(const Vec3& b) const { return {x - b.x, y - b.y, z - b.z}; }

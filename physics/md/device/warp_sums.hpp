@@ -42,4 +42,11 @@ LILLIPUT_INLINE void tally_warp(const Tallies& tallies, Kind kind, int who, Real
   if (warp::lane() == 0) tallies.add(kind, who, double{total});
 }
 
+template <class Real>
+LILLIPUT_INLINE void tally_warp(const Tallies& tallies, int kind, int who,
+                                const Vec3<Real>& value) {
+  const Real part = warp::sum(value)[warp::lane()];
+  if (warp::lane() < 3) tallies.add(kind + warp::lane(), who, double{part});
+}
+
 }  // namespace lilliput::md

@@ -1,0 +1,314 @@
+#include "physics/md/engine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/runtime.hpp"
+#include "physics/md/ledger.hpp"
+#include "physics/md/motion/leapfrog.hpp"
+#include "physics/md/motion/molecules.hpp"
+
+namespace lilliput::md {
+namespace {
+
+constexpr int steps_per_graph = 10;
+
+void add_steps(const Exec& exec, Control* control, int steps) {
+  for_each(
+      exec, "md::engine::count", 1, KOKKOS_LAMBDA(Index) { control->step += steps; });
+}
+
+template <class Real>
+class DeviceEngine final : public Engine {
+ public:
+  DeviceEngine(const System& system, const State& state, const DynamicsSettings& settings)
+      : system_(system),
+        settings_(settings),
+        exec_(streams_.main.exec()),
+        owner_(exec_),
+        ledger_(exec_, {settings.temperature, settings.pressure, settings.time_step,
+                        static_cast<double>(degrees_of_freedom(system, settings)), settings.seed}),
+        molecules_(exec_, system),
+        control_(owner_.zeros<Control>(1)),
+        targets_(owner_.zeros<Targets>(batch_limit)),
+        positions_(owner_.zeros<Row<double>>(system.atom_count() + 1)),
+        velocities_(owner_.zeros<Row<double>>(system.atom_count() + 1)),
+        kept_forces_(owner_.zeros<Vector>(system.atom_count())),
+        restraint_values_(owner_.zeros<double>(system.geometric_restraints.size())) {
+    if (settings.pressure.barostat == Barostat::monte_carlo) {
+      saved_positions_ = owner_.zeros<Row<double>>(system.atom_count());
+    }
+    mirror_.cell = make_cell(lattice_of(state.box));
+    mirror_.halted_at = mirror_.failed_at = mirror_.failed_atom = never;
+    upload_positions(state.positions);
+    set_velocities(state.velocities);
+    lay_out();
+  }
+
+  std::vector<Measurement> advance(std::int64_t first_step,
+                                   const std::vector<StepOrder>& orders) override {
+    const int count = static_cast<int>(orders.size());
+    std::vector<Targets> targets;
+    for (const StepOrder& order : orders) targets.push_back(order.targets);
+    mirror_.first_step = first_step;
+    run_batch(targets, [&] {
+      for (int step = mirror_.step; step < count; step += steps_per_graph) {
+        graph_of(&orders[step], min(steps_per_graph, count - step)).replay();
+      }
+    });
+    if (mirror_.failed_at != never) report_failure();
+
+    std::vector<Measurement> measurements;
+    for (int step = 0; step < count; ++step) {
+      if (!orders[step].measure) continue;
+      Measurement& found = measurements.emplace_back(ledger_.read(step, field_->volume_terms()));
+      if (!uses_virial()) found.virial = {};
+    }
+    return measurements;
+  }
+
+  Measurement evaluate(const Targets& targets) override {
+    return measure_at_rest(targets, [&](Clock clock) {
+      field_->launch(clock, Wanted::forces_and_energies);
+      molecules_.measure(exec_, field_->atoms(), clock, 1);
+      leapfrog_->keep_forces(exec_, clock, 1, kept_forces_);
+      leapfrog_->measure_velocities(exec_, control_);
+    });
+  }
+
+  double potential_energy(const Targets& targets) override {
+    const auto launch = [&](Clock clock) { field_->launch(clock, Wanted::energies); };
+    return measure_at_rest(targets, launch).potential.total();
+  }
+
+  void set_positions(const std::vector<Point>& positions) override {
+    upload_positions(positions);
+    publish();
+  }
+
+  void set_velocities(const std::vector<Point>& velocities) override {
+    upload_rows(velocities_, [&](int atom) {
+      const bool moves = !velocities.empty() && system_.masses[atom] > 0;
+      return (moves ? vector_of(velocities[atom]) : Vector{}).with(system_.charges[atom]);
+    });
+    mirror_.velocity_scale = 1;
+  }
+
+  std::vector<Point> positions() override { return download_rows(positions_, 1); }
+  std::vector<Point> velocities() override {
+    return download_rows(velocities_, mirror_.velocity_scale);
+  }
+
+  std::vector<Point> forces() override {
+    return download(exec_, reinterpret_cast<const Point*>(kept_forces_), system_.atom_count());
+  }
+
+  std::vector<double> restraint_values() override {
+    return download(exec_, restraint_values_, system_.geometric_restraints.size());
+  }
+
+  Box box() override { return box_of(mirror_.cell.edges); }
+  long searches() override { return mirror_.searches; }
+
+  void remove_momentum() override {
+    push_control();
+    leapfrog_->measure_velocities(exec_, control_);
+    ledger_.collect(exec_, {control_, 0});
+    leapfrog_->remove_momentum(exec_, ledger_.sums());
+  }
+
+  void scale_box(const Point& factors) override {
+    saved_cell_ = mirror_.cell;
+    copy_bytes(exec_, saved_positions_, positions_, row_bytes());
+    mirror_.box_scale = vector_of(factors);
+    mirror_.cell.scale(mirror_.box_scale);
+    push_control();
+    molecules_.scale(exec_, field_->atoms(), {control_, -1});
+    pull_control();
+  }
+
+  void undo_scale_box() override {
+    mirror_.cell = saved_cell_;
+    copy_bytes(exec_, positions_, saved_positions_, row_bytes());
+    publish();
+  }
+
+  void follow_box() override {
+    const Point widths = widths_of(box());
+    const double width = *std::min_element(widths.begin(), widths.end());
+    if (!(width > 2 * settings_.forces.cutoff)) {
+      throw RunError{
+          fmt::format("step {}", mirror_.first_step),
+          fmt::format("the box has shrunk to a width of {:.3f} A, less than twice cut", width),
+          "lower cut, or add solvent"};
+    }
+    const Vector ratio = times(mirror_.cell.edges.diagonal(), laid_out_for_.inverse().diagonal());
+    if (std::max({ratio.x, ratio.y, ratio.z}) > 1.04 ||
+        std::min({ratio.x, ratio.y, ratio.z}) < 0.9) {
+      lay_out();
+    }
+  }
+
+ private:
+  using Wanted = typename ForceField<Real>::Wanted;
+
+  bool uses_virial() const { return settings_.pressure.barostat == Barostat::berendsen; }
+  bool rescales() const {
+    const Thermostat thermostat = settings_.temperature.thermostat;
+    return thermostat == Thermostat::berendsen || thermostat == Thermostat::bussi;
+  }
+
+  // Between batches `mirror_` is the truth, and the device's step is 0.
+  void push_control() const { copy_bytes(exec_, control_, &mirror_, sizeof(Control)); }
+  void pull_control() { mirror_ = download(exec_, control_, 1).front(); }
+
+  std::size_t row_bytes() const { return system_.masses.size() * sizeof(Row<double>); }
+
+  template <class RowOf>
+  void upload_rows(Row<double>* array, const RowOf& row_of) {
+    std::vector<Row<double>> rows(system_.masses.size());
+    for (int atom = 0; atom < system_.atom_count(); ++atom) rows[atom] = row_of(atom);
+    copy_bytes(exec_, array, rows.data(), row_bytes());
+    exec_.fence();
+  }
+
+  void upload_positions(const std::vector<Point>& positions) {
+    upload_rows(positions_, [&](int atom) {
+      const double mass = system_.masses[atom];
+      return vector_of(positions[atom]).with(mass > 0 ? 1 / mass : 0);
+    });
+  }
+
+  std::vector<Point> download_rows(const Row<double>* array, double factor) const {
+    std::vector<Point> points;
+    points.reserve(system_.masses.size());
+    for (const Row<double>& row : download(exec_, array, system_.atom_count())) {
+      points.push_back(point_of(xyz(row) * factor));
+    }
+    return points;
+  }
+
+  void publish() {
+    push_control();
+    leapfrog_->publish(exec_, {control_, 0});
+    pull_control();
+  }
+
+  void lay_out() {
+    exec_.fence();
+    graphs_.clear();
+    laid_out_for_ = mirror_.cell.edges;
+    const Vector stretch = mirror_.cell.stretch;
+    mirror_.cell = make_cell(laid_out_for_);
+    mirror_.cell.stretch = stretch;
+    mirror_.search_step = 0;
+    field_.emplace(
+        streams_, system_, settings_.forces, box(),
+        SharedState{positions_, velocities_, ledger_.tallies(), targets_, restraint_values_});
+    leapfrog_.emplace(exec_, system_, settings_, field_->atoms(), targets_);
+    publish();
+  }
+
+  void launch_step(Clock clock, const StepOrder& order) {
+    const bool energies = order.measure || uses_virial();
+    field_->launch(clock, energies                ? Wanted::forces_and_energies
+                          : order.mesh_weight > 0 ? Wanted::forces
+                                                  : Wanted::forces_without_mesh);
+    if (uses_virial()) molecules_.measure(exec_, field_->atoms(), clock, 1);
+    if (order.keep_forces) leapfrog_->keep_forces(exec_, clock, order.mesh_weight, kept_forces_);
+    leapfrog_->step(exec_, clock, order.mesh_weight, order.measure || rescales());
+    if (energies || rescales()) ledger_.collect(exec_, clock);
+    if (uses_virial() || rescales()) ledger_.couple(exec_, clock, targets_, field_->volume_terms());
+    if (uses_virial()) molecules_.scale(exec_, field_->atoms(), clock);
+  }
+
+  const Graph& graph_of(const StepOrder* orders, int count) {
+    const std::vector<StepOrder> steps(orders, orders + count);
+    std::vector<int> key;
+    for (const StepOrder& order : steps) {
+      key.push_back(4 * order.mesh_weight + (order.keep_forces ? 2 : 0) + (order.measure ? 1 : 0));
+    }
+    const auto launches = [this, steps, count] {
+      for (int offset = 0; offset < count; ++offset) launch_step({control_, offset}, steps[offset]);
+      add_steps(exec_, control_, count);
+    };
+    return graphs_.try_emplace(key, exec_, launches).first->second;
+  }
+
+  /// Runs what `queue` launches from `mirror_.step` on, and again from any step whose pair list
+  /// overflowed.
+  template <class Queue>
+  void run_batch(const std::vector<Targets>& targets, const Queue& queue) {
+    copy_bytes(exec_, targets_, targets.data(), targets.size() * sizeof(Targets));
+    for (;;) {
+      push_control();
+      queue();
+      pull_control();
+      if (mirror_.halted_at == never || mirror_.failed_at != never) break;
+      graphs_.clear();
+      field_->reserve_lists(mirror_.longest_list);
+      field_->discard_forces();
+      mirror_.step = mirror_.search_step = std::exchange(mirror_.halted_at, never);
+    }
+    const bool search_is_due = mirror_.step > 0 && mirror_.search_step == mirror_.step;
+    mirror_.search_step = search_is_due ? 0 : -1;
+    mirror_.step = 0;
+  }
+
+  template <class Launch>
+  Measurement measure_at_rest(const Targets& targets, const Launch& launch) {
+    run_batch({targets}, [&] {
+      launch(Clock{control_, 0});
+      ledger_.collect(exec_, {control_, 0});
+      field_->discard_forces();
+    });
+    return ledger_.read(0, field_->volume_terms());
+  }
+
+  [[noreturn]] void report_failure() const {
+    throw RunError{
+        fmt::format("step {}", mirror_.first_step + mirror_.failed_at),
+        fmt::format("the run blew up: atom {} or one bonded to it moved too far in one step",
+                    mirror_.failed_atom + 1),
+        "minimise first, look for a clash at that atom, or lower dt"};
+  }
+
+  const System& system_;
+  DynamicsSettings settings_;
+  Streams streams_;
+  Exec exec_;
+  Owner owner_;
+  Ledger ledger_;
+  Molecules<Real> molecules_;
+
+  Control* control_;
+  Control mirror_{};
+  Targets* targets_;
+  Row<double>* positions_;
+  Row<double>* velocities_;
+  Vector* kept_forces_;
+  double* restraint_values_;
+  Row<double>* saved_positions_ = nullptr;
+  Cell saved_cell_{};
+
+  Lattice<double> laid_out_for_{};
+  std::optional<ForceField<Real>> field_;
+  std::optional<Leapfrog<Real>> leapfrog_;
+  std::map<std::vector<int>, Graph> graphs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_engine(const System& system, const State& state,
+                                    const DynamicsSettings& settings) {
+  start_back_end();
+  if (settings.forces.precision == Precision::full) {
+    return std::make_unique<DeviceEngine<double>>(system, state, settings);
+  }
+  return std::make_unique<DeviceEngine<float>>(system, state, settings);
+}
+
+}  // namespace lilliput::md

@@ -1,0 +1,175 @@
+#include "physics/md/force_field.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "physics/md/mesh/weights.hpp"
+#include "physics/md/pairs/forces.hpp"
+
+namespace lilliput::md {
+namespace {
+
+/// From here on a GPU gains more by meeting the mesh in the search's order than it loses by
+/// waiting for the search.
+constexpr int atoms_for_sorted_mesh = 60'000;
+
+VolumeTerms volume_terms_of(const System& system, const ForceSettings& settings, const Plan& plan) {
+  const std::vector<double>& q = system.charges;
+  const double beta = plan.ewald_coefficient;
+  return {-beta / std::sqrt(pi) * std::inner_product(q.begin(), q.end(), q.begin(), 0.0),
+          -pi / (2 * beta * beta) * plan.net_charge * plan.net_charge,
+          settings.dispersion_correction ? dispersion_tail(system, settings.cutoff) : 0};
+}
+
+/// A power of two that leaves room for 32 of the largest charges on one mesh point.
+template <class Real>
+Real words_per_charge(const std::vector<double>& charges) {
+  double largest = 1;
+  for (const double charge : charges) largest = std::max(largest, std::abs(charge));
+  return Real(std::ldexp(1.0, 8 * int{sizeof(MeshWord<Real>)} - 7 - std::ilogb(largest)));
+}
+
+}  // namespace
+
+template <class Real>
+ForceField<Real>::ForceField(const Streams& streams, const System& system,
+                             const ForceSettings& settings, const Box& box,
+                             const SharedState& shared)
+    : streams_(streams),
+      plan_(choose_plan(system, box, settings)),
+      owner_(streams.main.exec()),
+      volume_terms_(volume_terms_of(system, settings, plan_)) {
+  const Vector brick = lattice_of(box).diagonal();
+  const SearchGrid grid(system.atom_count(), brick);
+  const BondedTables tables(system);
+  atoms_.cutoff = settings.cutoff;
+  set_up_atoms(system, shared, grid.slot_count(), tables.listed_count);
+  set_up_pairs(system, settings, grid, brick);
+  set_up_mesh(system);
+  set_up_listed(system, tables, shared);
+  streams.main.exec().fence();
+}
+
+template <class Real>
+void ForceField<Real>::set_up_atoms(const System& system, const SharedState& shared, int slots,
+                                    int listed) {
+  const int rows = system.atom_count() + 1;
+  atoms_.count = system.atom_count();
+  atoms_.positions = shared.positions;
+  atoms_.velocities = shared.velocities;
+  atoms_.tallies = shared.tallies;
+  atoms_.list_radius = plan_.list_radius;
+  atoms_.anchors = owner_.zeros<Anchor>(rows);
+  atoms_.images = owner_.zeros<Row<int>>(rows);
+  atoms_.sites = owner_.zeros<Site<Real>>(slots);
+  atoms_.pair_forces = owner_.zeros<ForceSum>(slots);
+  atoms_.mesh_points = owner_.zeros<Row<Real>>(rows);
+  atoms_.mesh_forces = owner_.zeros<Row<Real>>(rows);
+  atoms_.listed_count = listed;
+  atoms_.listed_forces = owner_.zeros<ForceSum>(listed + 1);
+}
+
+template <class Real>
+void ForceField<Real>::set_up_pairs(const System& system, const ForceSettings& settings,
+                                    const SearchGrid& grid, const Vector& brick) {
+  const PairTables<Real> tables(system, settings, plan_.ewald_coefficient);
+  model_ = tables.model;
+  model_.force_table = owner_.upload(tables.force_table);
+  model_.energy_table = owner_.upload(tables.energy_table);
+  model_.repulsion = owner_.upload(tables.repulsion);
+  model_.attraction = owner_.upload(tables.attraction);
+  model_.induction = owner_.upload(tables.induction);
+  search_.emplace(streams_.main.exec(), system, atoms_, owner_.upload(tables.types), grid, brick);
+}
+
+template <class Real>
+void ForceField<Real>::set_up_mesh(const System& system) {
+  const auto weights = [&](int axis) {
+    return owner_.upload_as<Real>(spline_weights(plan_.grid[axis], plan_.spline_order));
+  };
+  mesh_.atoms = atoms_;
+  if (!on_gpu || atoms_.count >= atoms_for_sorted_mesh)
+    mesh_.slot_atoms = search_->list().slot_atoms;
+  mesh_.slot_limit = search_->list().cluster_limit * cluster_size;
+  mesh_.size = {plan_.grid[0], plan_.grid[1], plan_.grid[2]};
+  mesh_.order = plan_.spline_order;
+  mesh_.beta = Real(plan_.ewald_coefficient);
+  mesh_.words_per_charge = words_per_charge<Real>(system.charges);
+  mesh_.weights = {weights(0), weights(1), weights(2)};
+  mesh_.words = owner_.zeros<MeshWord<Real>>(round_up(mesh_.points(), 4));
+  mesh_.grid = owner_.zeros<Real>(round_up(mesh_.points(), 4));
+  mesh_.spectrum =
+      owner_.zeros<Real>(2 * Index{mesh_.size.x} * mesh_.size.y * mesh_.modes_along_z());
+  fft_.emplace(streams_.main.exec(), plan_.grid, mesh_.grid, mesh_.spectrum);
+}
+
+template <class Real>
+void ForceField<Real>::set_up_listed(const System& system, const BondedTables& tables,
+                                     const SharedState& shared) {
+  bonded_ = {atoms_,
+             static_cast<int>(tables.bundles.size()),
+             owner_.upload(tables.bundles),
+             owner_.upload(tables.atoms),
+             owner_.upload_as<Real>(tables.parameters),
+             reinterpret_cast<const Row<Real>*>(owner_.upload_as<Real>(tables.cmap_cells))};
+  const Exec& exec = streams_.main.exec();
+  if (!system.position_restraints.empty()) {
+    restraints_.push_back(position_restraints(exec, system, atoms_));
+  }
+  if (!system.geometric_restraints.empty()) {
+    restraints_.push_back(
+        geometric_restraints(exec, system, atoms_, shared.targets, shared.restraint_values));
+  }
+}
+
+template <class Real>
+void ForceField<Real>::launch_mesh(Control* control, Wanted wanted) {
+  const Exec& exec = streams_.main.exec();
+  spread_charges(exec, mesh_, control, mesh_scratch_);
+  fft_->forward();
+  convolve(exec, mesh_, control, wanted != Wanted::forces, spectrum_scratch_);
+  if (wanted == Wanted::energies) return;
+  fft_->inverse();
+  gather_forces(exec, mesh_, control, mesh_scratch_);
+}
+
+template <class Real>
+void ForceField<Real>::launch(Clock clock, Wanted wanted) {
+  const Exec& main = streams_.main.exec();
+  const Exec& pairs = streams_.pairs.exec();
+  const Exec& bonded = streams_.bonded.exec();
+  const bool measure = wanted == Wanted::forces_and_energies || wanted == Wanted::energies;
+  started_.record(main);
+  started_.hold(pairs);
+  started_.hold(bonded);
+
+  search_->run(pairs, clock);
+  searched_.record(pairs);
+  add_pair_forces(pairs, Pairs<Real>{atoms_, search_->list(), model_}, clock.control, measure,
+                  pair_scratch_);
+
+  if (bonded_.bundle_count > 0) add_bonded_forces(bonded, bonded_, measure, bonded_scratch_);
+  for (const RestraintLaunch& restrain : restraints_) restrain(bonded, clock, measure);
+
+  if (mesh_.slot_atoms != nullptr) searched_.hold(main);
+  if (wanted != Wanted::forces_without_mesh) launch_mesh(clock.control, wanted);
+
+  paired_.record(pairs);
+  bonded_done_.record(bonded);
+  paired_.hold(main);
+  bonded_done_.hold(main);
+}
+
+template <class Real>
+void ForceField<Real>::discard_forces() const {
+  const Atoms<Real> atoms = atoms_;
+  for_each(
+      streams_.main.exec(), "md::forces::discard", search_->list().slot_count(),
+      KOKKOS_LAMBDA(Index i) { atoms.clear_force(static_cast<int>(i), static_cast<int>(i)); });
+}
+
+template class ForceField<float>;
+template class ForceField<double>;
+
+}  // namespace lilliput::md

@@ -1,0 +1,200 @@
+// `Width` lanes share an atom, one for each point along z, so that they touch adjacent words.
+#include "physics/md/mesh/mesh.hpp"
+#include "core/launch.hpp"
+#include "physics/md/device/warp_sums.hpp"
+
+namespace lilliput::md {
+namespace {
+
+constexpr int block_size = 256;
+
+/// The points that one lane handles: `order` x `order` of them, at one z.
+template <int Width, class Real>
+struct Stencil {
+  using Axis = Spline<Width, Real, Real, int>;
+  Axis x, y;
+  Real z_weight = 0, z_slope = 0;
+  int z;
+
+  LILLIPUT_INLINE Stencil(const Mesh<Real>& mesh, const Row<Real>& point, int lane)
+      : x(point.x, mesh.size.x, mesh.order), y(point.y, mesh.size.y, mesh.order) {
+    const Axis along(point.z, mesh.size.z, mesh.order);
+    z = wrapped(along.first + min(lane, mesh.order - 1), mesh.size.z);
+    LILLIPUT_UNROLL
+    for (int k = 0; k < Width; ++k) {
+      z_weight = k == lane ? along.weight[k] : z_weight;
+      z_slope = k == lane ? along.slope[k] : z_slope;
+    }
+  }
+
+  template <class Visit>
+  LILLIPUT_INLINE void for_each_point(const Mesh<Real>& mesh, const Visit& visit) const {
+    LILLIPUT_UNROLL
+    for (int i = 0; i < Width; ++i) {
+      const int plane = wrapped(x.first + i, mesh.size.x) * mesh.size.y * mesh.size.z + z;
+      LILLIPUT_UNROLL
+      for (int j = 0; j < Width; ++j) {
+        if (Width > 4 && max(i, j) >= mesh.order) continue;
+        visit(i, j, plane + wrapped(y.first + j, mesh.size.y) * mesh.size.z);
+      }
+    }
+  }
+
+  LILLIPUT_INLINE static int wrapped(int index, int size) {
+    return index >= size ? index - size : index;
+  }
+};
+
+template <int Width, class Real>
+int blocks_for(const Mesh<Real>& mesh) {
+  return divide_up(mesh.slot_atoms != nullptr ? mesh.slot_limit : mesh.atoms.count,
+                   block_size / Width);
+}
+
+/// Threads left over get the atom after the last, which has no charge.
+template <int Width, class Real>
+LILLIPUT_INLINE int atom_of(const Mesh<Real>& mesh, const Control& control, Block block) {
+  const int item = block.index * (block_size / Width) + block.thread / Width;
+  if (mesh.slot_atoms == nullptr) return min(item, mesh.atoms.count);
+  return item < control.cluster_count * cluster_size ? mesh.slot_atoms[item] : mesh.atoms.count;
+}
+
+template <int Width, class Real>
+void spread(const Exec& exec, const Mesh<Real>& mesh, const Control* control) {
+  for_each_block<block_size, Width == 4 ? 4 : 1, NothingShared>(
+      exec, "md::mesh::spread", blocks_for<Width>(mesh),
+      KOKKOS_LAMBDA(Block block, NothingShared&) {
+        const Row<Real> point = mesh.atoms.mesh_points[atom_of<Width>(mesh, *control, block)];
+        const Stencil<Width, Real> stencil(mesh, point, block.thread % Width);
+        const Real charge = point.w * mesh.words_per_charge * stencil.z_weight;
+        if (charge == 0) return;
+        stencil.for_each_point(mesh, [&](int i, int j, int index) {
+          const Real share = charge * stencil.x.weight[i] * stencil.y.weight[j];
+          atomic_add(&mesh.words[index], static_cast<MeshWord<Real>>(rint(share)));
+        });
+      });
+}
+
+template <class Real>
+void decode_words(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
+  const Real unit = 1 / mesh.words_per_charge;
+  auto* const words = reinterpret_cast<Row<MeshWord<Real>>*>(mesh.words);
+  auto* const grid = reinterpret_cast<Row<Real>*>(mesh.grid);
+  for_each(
+      exec, "md::mesh::decode", divide_up(mesh.points(), 4), KOKKOS_LAMBDA(Index i) {
+        const Row<MeshWord<Real>> four = words[i];
+        grid[i] = (xyz(four).template as<Real>() * unit).with(Real(four.w) * unit);
+        words[i] = {};
+        if (i == 0) control->net_mesh_force = {};
+      });
+}
+
+template <class Real>
+struct WarpTotals {
+  Real of[block_size / warp::size][4];
+};
+
+template <class Real>
+LILLIPUT_INLINE void add_net_force(Control& control, Block block, WarpTotals<Real>& totals,
+                                   const Vec3<Real>& force) {
+  const Vec3<Real> total = warp::sum(force);
+  if (block.lane() < 3) totals.of[block.warp()][block.lane()] = total[block.lane()];
+  block.sync();
+  if (block.thread >= 3) return;
+  Real sum = 0;
+  for (const auto& of_warp : totals.of) sum += of_warp[block.thread];
+  FixedForce<Real>::add(reinterpret_cast<std::int64_t*>(&control.net_mesh_force) + block.thread,
+                        sum);
+}
+
+template <int Width, class Real>
+void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
+  for_each_block<block_size, Width == 4 ? 4 : 1, WarpTotals<Real>>(
+      exec, "md::mesh::gather", blocks_for<Width>(mesh),
+      KOKKOS_LAMBDA(Block block, WarpTotals<Real> & totals) {
+        const int atom = atom_of<Width>(mesh, *control, block);
+        const Row<Real> point = mesh.atoms.mesh_points[atom];
+        const Stencil<Width, Real> stencil(mesh, point, block.thread % Width);
+        Real level[Width] = {};
+        Real tilt[Width] = {};
+        stencil.for_each_point(mesh, [&](int i, int j, int index) {
+          const Real potential = mesh.grid[index];
+          level[j] += potential * stencil.x.weight[i];
+          tilt[j] += potential * stencil.x.slope[i];
+        });
+        Vec3<Real> slopes{};
+        LILLIPUT_UNROLL
+        for (int j = 0; j < Width; ++j) {
+          const Real weight = stencil.y.weight[j];
+          slopes += {tilt[j] * weight, level[j] * stencil.y.slope[j], level[j] * weight};
+        }
+        slopes = times(slopes, {stencil.z_weight, stencil.z_weight, stencil.z_slope});
+        const Vec3<Real> part =
+            mesh_force(control->cell.inverse.as<Real>(), mesh.size, slopes, point.w);
+        const Vec3<Real> force = warp::sum<Width>(part);
+        if (block.thread % Width == 0) mesh.atoms.mesh_forces[atom] = force.with(0);
+        add_net_force(*control, block, totals, part);
+      });
+}
+
+template <class Real>
+struct alignas(2 * sizeof(Real)) Complex {
+  Real real, imaginary;
+};
+
+}  // namespace
+
+template <class Real>
+void spread_charges(const Exec& exec, const Mesh<Real>& mesh, Control* control,
+                    std::any& /*scratch*/) {
+  with_width(mesh.order, [&](auto width) { spread<decltype(width)::value>(exec, mesh, control); });
+  decode_words(exec, mesh, control);
+}
+
+template <class Real>
+void convolve(const Exec& exec, const Mesh<Real>& mesh, const Control* control, bool measure,
+              std::any& /*scratch*/) {
+  const unsigned along_z = mesh.modes_along_z();
+  const unsigned modes = mesh.size.x * mesh.size.y * along_z;
+  auto* const spectrum = reinterpret_cast<Complex<Real>*>(mesh.spectrum);
+  for_each_block<block_size, 4, NothingShared>(
+      exec, "md::mesh::convolve", divide_up(static_cast<int>(modes), block_size),
+      KOKKOS_LAMBDA(Block block, NothingShared&) {
+        const unsigned index = block.index * block_size + block.thread;
+        Real energy = 0;
+        Vec3<Real> virial{};
+        if (index < modes) {
+          const Complex<Real> amplitude = spectrum[index];
+          const int z = static_cast<int>(index % along_z);
+          const int y = static_cast<int>(index / along_z % mesh.size.y);
+          const int x = static_cast<int>(index / along_z / mesh.size.y);
+          const Vec3<int> wave{wave_number(x, mesh.size.x), wave_number(y, mesh.size.y), z};
+          const auto mode =
+              Influence<Real>(control->cell, mesh.beta)
+                  .at(wave.as<Real>(), mesh.weights.x[x] * mesh.weights.y[y] * mesh.weights.z[z],
+                      [](Real exponent) { return std::exp(exponent); });
+          spectrum[index] = {amplitude.real * mode.factor, amplitude.imaginary * mode.factor};
+          energy = Influence<Real>::share(z, mesh.size.z) * mode.factor *
+                   (amplitude.real * amplitude.real + amplitude.imaginary * amplitude.imaginary);
+          virial = mode.strain * energy;
+        }
+        if (!measure) return;
+        tally_warp(mesh.atoms.tallies, Term::coulomb, block.index, energy);
+        tally_warp(mesh.atoms.tallies, tally::virial, block.index, virial);
+      });
+}
+
+template <class Real>
+void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control,
+                   std::any& /*scratch*/) {
+  with_width(mesh.order, [&](auto width) { gather<decltype(width)::value>(exec, mesh, control); });
+}
+
+template void spread_charges(const Exec&, const Mesh<float>&, Control*, std::any&);
+template void spread_charges(const Exec&, const Mesh<double>&, Control*, std::any&);
+template void convolve(const Exec&, const Mesh<float>&, const Control*, bool, std::any&);
+template void convolve(const Exec&, const Mesh<double>&, const Control*, bool, std::any&);
+template void gather_forces(const Exec&, const Mesh<float>&, Control*, std::any&);
+template void gather_forces(const Exec&, const Mesh<double>&, Control*, std::any&);
+
+}  // namespace lilliput::md

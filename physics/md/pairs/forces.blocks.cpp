@@ -1,0 +1,125 @@
+// One warp takes each cluster. Each lane holds one listed atom at a time, and meets all members.
+#include "physics/md/pairs/forces.hpp"
+#include "physics/md/device/warp_sums.hpp"
+
+namespace lilliput::md {
+namespace {
+
+constexpr int warps_per_block = 2;
+
+template <class Real>
+struct WarpMemory {
+  Members<Real> members;
+  ForceChute<Real> chute;
+};
+
+template <class Real>
+struct BlockMemory {
+  WarpMemory<Real> of[warps_per_block];
+};
+
+/// Halves the members that a lane holds: it keeps one half, summed with its partner lane's.
+template <int Count, class Real>
+LILLIPUT_INLINE void fold(Vec3<Real>* forces) {
+  constexpr int bit = Count * warp::size / cluster_size;
+  const bool upper = (warp::lane() & bit) != 0;
+  LILLIPUT_UNROLL
+  for (int i = 0; i < Count; ++i) {
+    const Vec3<Real> low = forces[i];
+    const Vec3<Real> high = forces[i + Count];
+    forces[i] = (upper ? +high : +low) + warp::shuffle_xor(upper ? +low : +high, bit);
+  }
+}
+
+/// Sums over the lanes, so that four lanes end with each member's force, and adds it.
+template <class Kind, class Real>
+LILLIPUT_INLINE void add_member_forces(ForceSum* sums, Vec3<Real>* forces) {
+  fold<4>(forces);
+  fold<2>(forces);
+  fold<1>(forces);
+  const Vec3<Real> total = warp::sum<4>(forces[0]);
+  const int lane = warp::lane();
+  const Real part = (Kind::measure ? capped<Real>(total) : total)[lane % 4];
+  if (lane % 4 < 3) FixedForce<Real>::add(reinterpret_cast<std::int64_t*>(sums) + lane, part);
+}
+
+template <class Kind, class Real>
+LILLIPUT_INLINE RunSums<Real> pair_loop(const Pairs<Real>& pairs, const ClusterFrame<Real>& frame,
+                                        WarpMemory<Real>& memory, const ListHead& head, int cluster,
+                                        int begin) {
+  const Index first = Index{cluster} * pairs.list.capacity + warp::lane();
+  const int* const entries = pairs.list.entries + first;
+  const int* const details = pairs.list.details + first;
+  const int end = min(head.count, begin + run_length * warp::size);
+  const int last = (end - 1) & -warp::size;
+
+  // Entries are fetched two chunks ahead, and their sites one.
+  int code = load_once(entries + begin);
+  int next_code = load_once(entries + min(begin + warp::size, last));
+  int detail = begin < head.typed ? load_once(details + begin) : 0;
+  Site<Real> site = pairs.atoms.sites[code & entry::slot_mask];
+  RunSums<Real> sums{};
+  for (int start = begin; start < end; start += warp::size) {
+    const Row<Real> other = frame.template locate<Real>(site, code);
+    const int slot = code & entry::slot_mask;
+    const int own_detail = detail;
+    code = next_code;
+    site = pairs.atoms.sites[code & entry::slot_mask];
+    next_code = load_once(entries + min(start + 2 * warp::size, last));
+    detail = start + warp::size < head.typed ? load_once(details + start + warp::size) : 0;
+    memory.chute.add(
+        pairs.atoms.pair_forces, slot,
+        interact<Kind>(pairs.model, memory.members, head, start, other, own_detail, sums));
+  }
+  return sums;
+}
+
+template <class Kind, class Real>
+LILLIPUT_INLINE void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster,
+                                 bool measure, WarpMemory<Real>& memory) {
+  const int first = cluster * cluster_size;
+  const ListHead head = pairs.list.heads[cluster];
+  const ClusterFrame<Real> frame(cell, pairs.atoms.sites[first]);
+  if (const int i = warp::lane(); i < cluster_size) {
+    memory.members.at[i] = frame.template locate<Real>(pairs.atoms.sites[first + i], 0);
+    memory.members.table_row[i] = pairs.list.slot_types[first + i] * pairs.model.type_stride;
+  }
+  warp::sync();
+
+  for (int begin = 0; begin < head.count; begin += run_length * warp::size) {
+    RunSums<Real> sums = pair_loop<Kind>(pairs, frame, memory, head, cluster, begin);
+    if (Kind::measure && measure) {
+      const Tallies& tallies = pairs.atoms.tallies;
+      tally_warp(tallies, Term::coulomb, cluster, sums.coulomb);
+      tally_warp(tallies, Term::lennard_jones, cluster, sums.lennard_jones);
+      tally_warp(tallies, tally::virial, cluster, sums.whole_virial(memory.members));
+    }
+    add_member_forces<Kind>(pairs.atoms.pair_forces + first, sums.forces);
+  }
+}
+
+template <class Kind, class Real>
+void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, bool measure) {
+  constexpr int resident_blocks = std::is_same_v<Real, double> ? 4 : Kind::measure ? 8 : 10;
+  for_each_block<warps_per_block * warp::size, resident_blocks, BlockMemory<Real>>(
+      exec, "md::pairs::forces", divide_up(pairs.list.cluster_limit, warps_per_block),
+      KOKKOS_LAMBDA(Block block, BlockMemory<Real> & memory) {
+        const int cluster = block.index * warps_per_block + block.warp();
+        if (cluster >= control->cluster_count) return;
+        add_cluster<Kind>(pairs, control->cell, cluster, measure, memory.of[block.warp()]);
+      });
+}
+
+}  // namespace
+
+template <class Real>
+void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* control,
+                     bool measure, std::any& /*scratch*/) {
+  with_variant(pairs.model, measure,
+               [&](auto kind) { launch<decltype(kind)>(exec, pairs, control, measure); });
+}
+
+template void add_pair_forces(const Exec&, const Pairs<float>&, const Control*, bool, std::any&);
+template void add_pair_forces(const Exec&, const Pairs<double>&, const Control*, bool, std::any&);
+
+}  // namespace lilliput::md

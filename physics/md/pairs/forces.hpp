@@ -1,0 +1,180 @@
+// The direct-space forces: each cluster against its list, one chunk of lanes at a time.
+#pragma once
+
+#include <any>
+
+#include "physics/md/pairs/list.hpp"
+#include "physics/md/pairs/terms.hpp"
+
+namespace lilliput::md {
+
+template <class Real>
+struct Pairs {
+  Atoms<Real> atoms;
+  PairList list;
+  PairModel<Real> model;
+};
+
+/// Adds to the pair forces and, if `measure` is set, to the tallies of energy and virial.
+template <class Real>
+void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* control,
+                     bool measure, std::any& scratch);
+
+/// The most chunks whose forces on a member are summed in registers. The force on a listed atom
+/// is the sum of `cluster_size` terms.
+inline constexpr int run_length = 32;
+
+template <Screening Method, bool Plain, bool Measure>
+struct Variant {
+  static constexpr Screening screening = Method;
+  static constexpr bool plain = Plain;
+  static constexpr bool measure = Measure;
+};
+
+/// Calls `run` with the variant to use. Rare cases share one that does more than they need.
+template <class Real, class Run>
+void with_variant(const PairModel<Real>& model, bool measure, const Run& run) {
+  if constexpr (std::is_same_v<Real, double>) {
+    run(Variant<Screening::exact, false, true>{});
+  } else if (model.screening == Screening::table) {
+    if (model.plain && !measure) return run(Variant<Screening::table, true, false>{});
+    run(Variant<Screening::table, false, true>{});
+  } else if (model.plain) {
+    if (!measure) return run(Variant<Screening::polynomial, true, false>{});
+    run(Variant<Screening::polynomial, true, true>{});
+  } else {
+    if (!measure) return run(Variant<Screening::polynomial, false, false>{});
+    run(Variant<Screening::polynomial, false, true>{});
+  }
+}
+
+/// Takes sites to angstroms from a cluster's first member. The subtraction is exact.
+template <class Real>
+struct ClusterFrame {
+  Vec3<Coordinate<Real>> origin;
+  Lattice<Coordinate<Real>> edges;
+  Real unit;
+
+  LILLIPUT_INLINE ClusterFrame(const Cell& cell, const Site<Real>& first) : origin(xyz(first)) {
+    if constexpr (std::is_same_v<Real, float>) {
+      edges = cell.ticks;
+      unit = reciprocal(static_cast<float>(cell.ticks_per_angstrom));
+    } else {
+      edges = cell.reduced;
+      unit = 1;
+    }
+  }
+
+  /// The position and the charge.
+  template <class V, class C, class Int>
+  LILLIPUT_INLINE Row<V> locate(const Row<C>& site, Int code) const {
+    const Vec3<C> shift = edges.combine(entry::shift_of(code).template as<C>());
+    const Vec3<C> separation = xyz(site) - origin.template as<C>() + shift;
+    return (separation.template as<V>() * V(unit)).with(bit_cast<V>(site.w));
+  }
+};
+
+template <class Real>
+struct Members {
+  Row<Real> at[cluster_size];  ///< as `ClusterFrame::locate` gives them
+  int table_row[cluster_size];
+};
+
+/// What a run of chunks adds up, lane by lane.
+template <class V>
+struct RunSums {
+  Vec3<V> forces[cluster_size];
+  V coulomb, lennard_jones;
+  Vec3<V> virial;  ///< that of the listed atoms; `whole_virial` adds the members'
+
+  template <class Real>
+  LILLIPUT_INLINE Vec3<V> whole_virial(const Members<Real>& members) const {
+    Vec3<V> sum = virial;
+    LILLIPUT_UNROLL
+    for (int i = 0; i < cluster_size; ++i)
+      sum -= times(xyz(members.at[i]).template as<V>(), forces[i]);
+    return sum;
+  }
+};
+
+template <class Kind, class Real, class V, class Int>
+LILLIPUT_INLINE PairTerm<V> van_der_waals(const PairModel<Real>& model, int row, Int type,
+                                          [[maybe_unused]] V r2, V inverse_r) {
+  const V a12 = look_up(model.repulsion + row, model.type_count, type);
+  const V b6 = look_up(model.attraction + row, model.type_count, type);
+  if constexpr (Kind::plain) {
+    return lennard_jones<Real>(inverse_r * inverse_r, a12, b6);
+  } else {
+    const V c4 = look_up(model.induction + row, model.type_count, type);
+    return general_lennard_jones(model, r2, inverse_r, a12, b6, c4);
+  }
+}
+
+/// Gives the force on the listed atoms. Only the first `Typed` members get Lennard-Jones terms.
+template <class Kind, int Typed, bool Masked, class Real, class V, class Int>
+LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Real>& members,
+                                 const Row<V>& other, Int detail, RunSums<V>& sums) {
+  const Int type = Masked ? detail & detail_word::type_mask : detail;
+  const auto member_force = [&](int i) {
+    const Row<Real> member = members.at[i];
+    const Vec3<V> d = xyz(other) - xyz(member).template as<V>();
+    const V true_r2 = fma(d.x, d.x, fma(d.y, d.y, fma(d.z, d.z, V(Real(tiny_r2)))));
+    const auto excluded = (detail & 1 << (detail_word::excluded_shift + i)) != Int(0);
+    auto counted = true_r2 < V(model.cutoff2);
+    if constexpr (Masked)
+      counted = counted & ((detail & 1 << (detail_word::skipped_shift + i)) == Int(0));
+
+    V r2 = true_r2;
+    if constexpr (Kind::measure) r2 = max(r2, V(Real(core_r2)));
+    if constexpr (Kind::measure && Masked) r2 = select(excluded, true_r2, r2);
+    const V inverse_r = rsqrt(r2);
+    const V charges = other.w * member.w;
+    const PairTerm<V> coulomb =
+        screened_coulomb<Kind::screening, Masked, Int>(model, r2, inverse_r, excluded);
+    V force = charges * coulomb.force;
+    if constexpr (Kind::measure) sums.coulomb += select(counted, charges * coulomb.energy, V(0));
+    if (i < Typed) {
+      PairTerm<V> term = van_der_waals<Kind>(model, members.table_row[i], type, r2, inverse_r);
+      if constexpr (Kind::measure) term.energy += term.force * (r2 - true_r2) * Real(0.5);
+      if constexpr (Masked)
+        term = {select(excluded, V(0), term.energy), select(excluded, V(0), term.force)};
+      if constexpr (Kind::measure) sums.lennard_jones += select(counted, term.energy, V(0));
+      force += term.force;
+    }
+    return d * select(counted, force, V(0));
+  };
+
+  Vec3<V> total{V(0), V(0), V(0)};
+  const auto add_member = [&](int i) {
+    const Vec3<V> force = member_force(i);
+    total += force;
+    sums.forces[i] -= force;
+  };
+  if constexpr (Kind::screening == Screening::exact) {
+    LILLIPUT_NO_UNROLL
+    for (int i = 0; i < cluster_size; ++i) add_member(i);
+  } else {
+    LILLIPUT_UNROLL
+    for (int i = 0; i < cluster_size; ++i) add_member(i);
+  }
+  if constexpr (Kind::measure) sums.virial -= times(xyz(other), total);
+  return Kind::measure ? capped<Real>(total) : total;
+}
+
+/// Picks the cheapest loop that serves the chunk that starts at `start`.
+template <class Kind, class Real, class V, class Int>
+LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Real>& members,
+                                 const ListHead& head, int start, const Row<V>& other, Int detail,
+                                 RunSums<V>& sums) {
+  if constexpr (Kind::screening != Screening::exact) {
+    if (start >= head.typed) return interact<Kind, 0, false>(model, members, other, detail, sums);
+    if (start >= head.masked) {
+      return head.typed_members <= cluster_size / 2
+                 ? interact<Kind, cluster_size / 2, false>(model, members, other, detail, sums)
+                 : interact<Kind, cluster_size, false>(model, members, other, detail, sums);
+    }
+  }
+  return interact<Kind, cluster_size, true>(model, members, other, detail, sums);
+}
+
+}  // namespace lilliput::md

@@ -1,0 +1,204 @@
+#include "physics/md/pairs/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <map>
+#include <numeric>
+
+#include "physics/md/spline_table.hpp"
+
+namespace lilliput::md {
+namespace {
+
+using Function = std::function<double(double)>;
+
+/// The integral of u^power exp(-x u^2) from 0 to 1, as a series of positive terms.
+double gaussian_moment(int power, double x) {
+  double term = 1.0 / (power + 1);
+  double sum = term;
+  for (int k = 1; term > 1e-17 * sum; ++k) {
+    term *= 2 * x / (power + 1 + 2 * k);
+    sum += term;
+  }
+  return std::exp(-x) * sum;
+}
+
+/// Interpolates at Chebyshev's nodes in 0 <= r2 <= limit.
+template <class Real>
+void fit_polynomial(const Function& f, double limit, Real* coefficients) {
+  constexpr int n = screening_terms;
+  using Polynomial = std::array<double, n>;
+  Polynomial sum{};
+  Polynomial previous{0, 1};  // T(-1) = T(1)
+  Polynomial current{1};
+  for (int degree = 0; degree < n; ++degree) {
+    double weight = 0;
+    for (int node = 0; node < n; ++node) {
+      const double angle = pi * (node + 0.5) / n;
+      weight += f(0.5 * limit * (1 + std::cos(angle))) * std::cos(degree * angle);
+    }
+    Polynomial next{};
+    for (int power = 0; power < n; ++power) {
+      sum[power] += (degree == 0 ? 1.0 : 2.0) / n * weight * current[power];
+      next[power] = (power > 0 ? 2 * current[power - 1] : 0) - previous[power];
+    }
+    previous = current;
+    current = next;
+  }
+  std::transform(sum.begin(), sum.end(), coefficients, [](double c) { return Real(c); });
+}
+
+std::vector<Row<float>> fit_tables(const Function& screened, const Function& smooth,
+                                   double cutoff2) {
+  const float end = std::ldexp(1.0F, std::ilogb(cutoff2 * (1 - 1e-12)) + 1);
+  std::vector<Row<float>> table;
+  for (const Function& f : {screened, Function([&](double r2) { return -smooth(r2); })}) {
+    for (const auto& c : fit_spline_table(f, table_start, end)) {
+      table.push_back({c[0], c[1], c[2], c[3]});
+    }
+  }
+  return table;
+}
+
+Screening choose_screening(const ForceSettings& settings, double beta) {
+  if (settings.precision == Precision::full) return Screening::exact;
+  // Beyond this the polynomial is less accurate than the closed form in single precision.
+  const bool polynomial_suffices = beta * settings.cutoff <= 2.9;
+  const bool polynomial = settings.direct_space == DirectSpace::polynomial ||
+                          (settings.direct_space == DirectSpace::automatic && polynomial_suffices);
+  return polynomial ? Screening::polynomial : Screening::table;
+}
+
+template <class Real>
+void set_screening(PairTables<Real>& tables, const ForceSettings& settings, double beta) {
+  PairModel<Real>& model = tables.model;
+  const double cutoff2 = settings.cutoff * settings.cutoff;
+  model.screening = choose_screening(settings, beta);
+  model.cutoff2 = Real(cutoff2);
+  model.beta = Real(beta);
+  model.to_polynomial = Real(2 / cutoff2);
+  const Function force = [=](double r2) { return smooth_force(beta, r2); };
+  const Function energy = [=](double r2) { return smooth_energy(beta, r2); };
+  fit_polynomial(force, 2.0 / model.to_polynomial, model.smooth_force);
+  fit_polynomial(energy, 2.0 / model.to_polynomial, model.smooth_energy);
+  if (model.screening != Screening::table) return;
+
+  const Function screened = [=](double r2) { return std::erfc(beta * sqrt(r2)) / sqrt(r2); };
+  const Function screened_force = [&](double r2) {
+    return (screened(r2) + 2 * beta / sqrt(pi) * std::exp(-beta * beta * r2)) / r2;
+  };
+  tables.force_table = fit_tables(screened_force, force, cutoff2);
+  tables.energy_table = fit_tables(screened, energy, cutoff2);
+  model.table_size = static_cast<int>(tables.force_table.size() / 2);
+}
+
+/// Steinbach and Brooks, J. Comput. Chem. 15, 667 (1994).
+template <class Real>
+void set_switch(PairModel<Real>& model, const ForceSettings& settings) {
+  model.switch_start2 = std::numeric_limits<Real>::max();
+  if (!settings.switch_start) return;
+  const double on3 = std::pow(*settings.switch_start, 3);
+  const double off3 = std::pow(settings.cutoff, 3);
+  model.switch_start2 = Real(std::pow(*settings.switch_start, 2));
+  model.inverse_cutoff3 = Real(1 / off3);
+  model.switch12 = Real(off3 * off3 / (off3 * off3 - on3 * on3));
+  model.switch6 = Real(off3 / (off3 - on3));
+  model.shift12 = Real(1 / (on3 * on3 * off3 * off3));
+  model.shift6 = Real(1 / (on3 * off3));
+}
+
+/// The merged type of each of the table's, and one of the table's for each merged type but 0.
+std::pair<std::vector<int>, std::vector<int>> merge_types(const LennardJonesTable& table) {
+  const int count = table.type_count;
+  std::map<std::vector<double>, int> known;
+  std::vector<int> merged(count);
+  std::vector<int> examples{0};
+  for (int type = 0; type < count; ++type) {
+    std::vector<double> row;
+    for (const std::vector<double>* part : {&table.a, &table.b, &table.c}) {
+      if (!part->empty())
+        std::copy_n(&(*part)[Index{type} * count], count, std::back_inserter(row));
+    }
+    if (std::all_of(row.begin(), row.end(), [](double value) { return value == 0; })) continue;
+    const auto [found, is_new] = known.emplace(row, static_cast<int>(examples.size()));
+    if (is_new) examples.push_back(type);
+    merged[type] = found->second;
+  }
+  return {merged, examples};
+}
+
+template <class Real>
+void set_types(PairTables<Real>& tables, const System& system) {
+  const LennardJonesTable& table = system.lennard_jones;
+  const auto merging = merge_types(table);
+  const std::vector<int>& examples = merging.second;
+  for (const int type : system.types) tables.types.push_back(merging.first[type]);
+  tables.types.push_back(0);
+
+  const int count = tables.model.type_count = static_cast<int>(examples.size());
+  const int stride = tables.model.type_stride = round_up(count, 32);
+  const auto square = [&](const std::vector<double>& values, double factor) {
+    std::vector<Real> result(Index{count} * stride);
+    for (int i = 1; i < count && !values.empty(); ++i) {
+      for (int j = 1; j < count; ++j) {
+        result[i * stride + j] =
+            Real(factor * values[examples[i] * table.type_count + examples[j]]);
+      }
+    }
+    return result;
+  };
+  tables.repulsion = square(table.a, 12);
+  tables.attraction = square(table.b, 6);
+  tables.induction = square(table.c, 4);
+}
+
+}  // namespace
+
+double smooth_energy(double beta, double r2) {
+  return 2 * beta / sqrt(pi) * gaussian_moment(0, beta * beta * r2);
+}
+
+double smooth_force(double beta, double r2) {
+  return 4 * beta * beta * beta / sqrt(pi) * gaussian_moment(2, beta * beta * r2);
+}
+
+template <class Real>
+PairTables<Real>::PairTables(const System& system, const ForceSettings& settings, double beta) {
+  set_screening(*this, settings, beta);
+  set_switch(model, settings);
+  set_types(*this, system);
+  model.plain = system.lennard_jones.c.empty() && !settings.switch_start;
+}
+
+template struct PairTables<float>;
+template struct PairTables<double>;
+
+ExclusionLists::ExclusionLists(const System& system)
+    : starts(system.atom_count() + 2), partners(2 * system.exclusions.size()) {
+  for (const auto& [a, b] : system.exclusions) {
+    ++starts[a];
+    ++starts[b];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const auto& [a, b] : system.exclusions) {
+    partners[--starts[a]] = b;
+    partners[--starts[b]] = a;
+  }
+}
+
+double dispersion_tail(const System& system, double cutoff) {
+  const LennardJonesTable& table = system.lennard_jones;
+  std::vector<double> counts(table.type_count);
+  for (const int type : system.types) ++counts[type];
+  double sum = 0;
+  for (int i = 0; i < table.type_count; ++i) {
+    for (int j = 0; j < table.type_count; ++j) {
+      sum += counts[i] * counts[j] * table.b[i * table.type_count + j];
+    }
+  }
+  return -2 * pi / (3 * std::pow(cutoff, 3)) * sum;
+}
+
+}  // namespace lilliput::md

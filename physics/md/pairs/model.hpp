@@ -1,0 +1,73 @@
+// The parameters of the pair interactions.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "physics/md/device/vector.hpp"
+#include "physics/md/settings.hpp"
+#include "physics/md/system.hpp"
+
+namespace lilliput::md {
+
+/// How erfc(beta r) / r and its derivative are computed.
+enum class Screening { polynomial, table, exact };
+
+/// In t = 2 r^2 / cutoff^2 - 1, the constant first.
+inline constexpr int screening_terms = 12;
+
+/// The tables start at this r^2, below the distance of any extra point from its oxygen.
+inline constexpr float table_start = 0x1p-7F;
+
+template <class Real>
+struct PairModel {
+  Screening screening;
+  Real cutoff2;
+  Real beta;
+
+  Real to_polynomial;  ///< 2 / cutoff^2
+  Real smooth_force[screening_terms], smooth_energy[screening_terms];
+
+  /// Each holds `table_size` cubics for ordinary pairs, then as many for excluded ones.
+  const Row<float>* force_table;
+  const Row<float>* energy_table;
+  int table_size;
+
+  /// 12 a, 6 b and 4 c of E = a / r^12 - b / r^6 - c / r^4, each a square of `type_stride`.
+  const Real *repulsion, *attraction, *induction;
+  int type_count, type_stride;
+
+  bool plain;  ///< there is neither an r^-4 term nor a force switch
+  Real switch_start2;
+  Real inverse_cutoff3;
+  Real switch12, switch6;  ///< the factors within the switching zone
+  Real shift12, shift6;    ///< what is taken off r^-12 and r^-6 before it
+};
+
+/// erf(beta r) / r, the part of 1 / r that the mesh holds.
+double smooth_energy(double beta, double r2);
+/// Its force over r.
+double smooth_force(double beta, double r2);
+
+/// A model with all but its pointers set, and what they are to point at.
+template <class Real>
+struct PairTables {
+  PairTables(const System& system, const ForceSettings& settings, double beta);
+
+  PairModel<Real> model{};
+  std::vector<Row<float>> force_table, energy_table;
+  std::vector<Real> repulsion, attraction, induction;
+  /// By atom, and a last 0. Equal types are merged, and type 0 has no interactions.
+  std::vector<int> types;
+};
+
+/// For each atom and one more, the atoms that exclude it.
+struct ExclusionLists {
+  explicit ExclusionLists(const System& system);
+  std::vector<int> starts, partners;
+};
+
+/// The energy of the attraction beyond the cutoff, times the volume.
+double dispersion_tail(const System& system, double cutoff);
+
+}  // namespace lilliput::md
