@@ -30,6 +30,8 @@ add_subdirectory(physics)
 add_subdirectory(io)
 add_subdirectory(app)
 
+include(cmake/Package.cmake)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

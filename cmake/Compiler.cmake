@@ -16,12 +16,13 @@ else()
 endif()
 
 # -Wno-psabi: packs never cross a library's interface, where their calling convention would matter.
-set(host_flags -Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=fast -fno-math-errno)
+set(host_flags -Wno-psabi -ffp-contract=fast -fno-math-errno)
+set(warnings -Wall -Wextra -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  list(APPEND host_flags -Wno-maybe-uninitialized)  # GCC raises it falsely for std::optional
+  list(APPEND warnings -Wno-maybe-uninitialized)  # GCC raises it falsely for std::optional
 endif()
 if(LILLIPUT_WERROR)
-  list(APPEND host_flags -Werror)
+  list(APPEND warnings -Werror)
 endif()
 if(LILLIPUT_SCALAR)
   list(APPEND host_flags -DLILLIPUT_SCALAR -fno-tree-vectorize -fno-tree-slp-vectorize)
@@ -33,5 +34,6 @@ endif()
 
 add_library(lilliput_flags INTERFACE)
 target_compile_features(lilliput_flags INTERFACE cxx_std_17)
-target_compile_options(lilliput_flags INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${cpu_flags};${host_flags}>")
+target_compile_options(lilliput_flags INTERFACE
+  "$<$<COMPILE_LANGUAGE:C,CXX>:${cpu_flags};${host_flags};$<BUILD_INTERFACE:${warnings}>>")
 target_link_options(lilliput_flags INTERFACE ${sanitizers})

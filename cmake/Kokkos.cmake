@@ -1,7 +1,4 @@
 # Finds Kokkos, or builds Debian's, and gives it as the target `lilliput_kokkos`.
-#
-# For CUDA, only the files that hold kernels go to nvcc, as CMake's CUDA language. Kokkos's compiler
-# wrapper and the flags meant for it stay out, so the rest of the program is plain host code.
 option(LILLIPUT_DEBIAN_KOKKOS "Build Debian's Kokkos even if another can be found" OFF)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Setup.cmake)
@@ -68,29 +65,12 @@ add_library(lilliput_kokkos INTERFACE)
 target_link_libraries(lilliput_kokkos INTERFACE Kokkos::kokkos OpenMP::OpenMP_CXX)
 
 if(LILLIPUT_BACK_END STREQUAL CUDA)
-  get_target_property(kokkos_flags Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
-  if(NOT CMAKE_CUDA_ARCHITECTURES AND kokkos_flags MATCHES "sm_([0-9]+)")
-    set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1})
-  endif()
-  set_target_properties(Kokkos::kokkoscore PROPERTIES
-    INTERFACE_COMPILE_OPTIONS "" INTERFACE_LINK_OPTIONS "" INTERFACE_COMPILE_FEATURES "")
-
-  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
-  enable_language(CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  message(STATUS "Lilliput: CUDA ${CUDAToolkit_VERSION} for sm_${CMAKE_CUDA_ARCHITECTURES}")
-
-  set(CMAKE_CUDA_STANDARD 17)
-  if(Kokkos_VERSION VERSION_GREATER_EQUAL 5)
-    set(CMAKE_CUDA_STANDARD 20)
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake knows it only from 3.25.2
-  endif()
-  set(CMAKE_CUDA_EXTENSIONS OFF)
+  include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
   set(nvcc_flags --extended-lambda --expt-relaxed-constexpr --ftz=true
     -Xcompiler=-fopenmp,-Wall,-Wno-unknown-pragmas,-fno-math-errno
     -DFMT_USE_CONSTEXPR=1 -DFMT_CONSTEVAL=)  # fmt 9 needs both under nvcc in C++20
   if(LILLIPUT_WERROR)
-    list(APPEND nvcc_flags --Werror=all-warnings)
+    list(APPEND nvcc_flags $<BUILD_INTERFACE:--Werror=all-warnings>)
   endif()
   target_compile_options(lilliput_kokkos INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
   target_link_libraries(lilliput_kokkos INTERFACE CUDA::cudart)

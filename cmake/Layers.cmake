@@ -36,7 +36,7 @@ function(lilliput_expose target scope folder)
   cmake_path(GET path PARENT_PATH parent)
   file(MAKE_DIRECTORY ${view}/${parent})
   file(CREATE_LINK ${folder} ${view}/${path} SYMBOLIC)
-  target_include_directories(${target} ${scope} ${view})
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${view}>)
 endfunction()
 
 # Makes the library lilliput_NAME of a folder.

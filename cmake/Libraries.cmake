@@ -18,7 +18,6 @@ find_package(MPI REQUIRED COMPONENTS C)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(PNG REQUIRED)
 find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 find_package(PkgConfig REQUIRED)
@@ -26,7 +25,9 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(NetCDF REQUIRED IMPORTED_TARGET netcdf)
 
 find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
-add_library(Random123 INTERFACE IMPORTED)
-target_include_directories(Random123 INTERFACE ${Random123_INCLUDE_DIR})
+if(NOT TARGET Random123)
+  add_library(Random123 INTERFACE IMPORTED)
+  target_include_directories(Random123 INTERFACE ${Random123_INCLUDE_DIR})
+endif()
 
 unset(CMAKE_IGNORE_PREFIX_PATH)  # conda's Kokkos is welcome

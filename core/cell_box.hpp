@@ -14,6 +14,11 @@ struct CellBox {
   LILLIPUT_INLINE int size(int axis) const { return high[axis] - low[axis]; }
   LILLIPUT_INLINE bool empty() const { return size(0) <= 0 || size(1) <= 0 || size(2) <= 0; }
   LILLIPUT_INLINE Index cells() const { return empty() ? 0 : Index{size(0)} * size(1) * size(2); }
+
+  /// A cell's place when the box's cells lie side by side, z fastest.
+  LILLIPUT_INLINE Index index(int x, int y, int z) const {
+    return (Index{x - low[0]} * size(1) + y - low[1]) * size(2) + z - low[2];
+  }
 };
 
 inline CellBox intersection(CellBox one, const CellBox& other) {

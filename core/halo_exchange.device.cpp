@@ -8,21 +8,18 @@ namespace {
 
 enum class Way { pack, unpack };
 
-/// Moves a box of a field to or from a dense buffer: a cell to a GPU thread, a row to a host
-/// thread.
+/// Moves a box of a field to or from a dense buffer.
 void move_box(const Exec& exec, Way way, const CellBox& box, const HaloExchange::Shape& shape,
               float* field, float* buffer) {
-  const int run = on_gpu ? 1 : box.size(2);
-  const int runs_per_row = box.size(2) / run;
-  for_each(
-      exec, "core::halo_exchange::move_box", box.cells() / run, KOKKOS_LAMBDA(Index i) {
-        const Index row = i / runs_per_row;
-        float* const cells = field + (box.low[0] + row / box.size(1)) * shape.plane +
-                             (box.low[1] + row % box.size(1)) * shape.row + box.low[2] +
-                             i % runs_per_row;
-        const float* const from = way == Way::pack ? cells : buffer + i * run;
-        float* const to = way == Way::pack ? buffer + i * run : cells;
-        for (int z = 0; z < run; ++z) to[z] = from[z];
+  for_each_cell(
+      exec, "core::halo_exchange::move_box", box, KOKKOS_LAMBDA(int x, int y, int z) {
+        float& cell = field[x * shape.plane + y * shape.row + z];
+        float& slot = buffer[box.index(x, y, z)];
+        if (way == Way::pack) {
+          slot = cell;
+        } else {
+          cell = slot;
+        }
       });
 }
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/cell_box.hpp"
 #include "platforms/kokkos.hpp"
 
 namespace lilliput {
@@ -12,6 +13,26 @@ template <class Kernel>
 void for_each(const Exec& exec, const std::string& label, Index count, const Kernel& kernel) {
   using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
   if (count > 0) Kokkos::parallel_for(label, by_argument(Policy(exec, 0, count)), kernel);
+}
+
+/// Calls `kernel(x, y, z)` for each cell of the box, in no order. A GPU thread takes a cell; a host
+/// thread takes rows, and runs them on its vector unit.
+template <class Kernel>
+void for_each_cell(const Exec& exec, const std::string& label, const CellBox& box,
+                   const Kernel& kernel) {
+  if (box.empty()) return;
+  const int run = on_gpu ? 1 : box.size(2);
+  const int runs_per_row = box.size(2) / run;
+  for_each(
+      exec, label, box.cells() / run, KOKKOS_LAMBDA(Index i) {
+        const Index row = i / runs_per_row;
+        const int x = box.low[0] + static_cast<int>(row / box.size(1));
+        const int y = box.low[1] + static_cast<int>(row % box.size(1));
+        const int first = box.low[2] + static_cast<int>(i % runs_per_row);
+        const int end = first + run;
+        LILLIPUT_INDEPENDENT
+        for (int z = first; z < end; ++z) kernel(x, y, z);
+      });
 }
 
 /// Calls `work(i)` on the host's threads, on any back end, each taking the next i when it is free.

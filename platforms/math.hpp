@@ -10,12 +10,15 @@
 #define LILLIPUT_INLINE __host__ __device__ __forceinline__
 #define LILLIPUT_UNROLL _Pragma("unroll")
 #define LILLIPUT_NO_UNROLL _Pragma("unroll 1")
+#define LILLIPUT_INDEPENDENT
 #else
 /// A function that host and device code may call, always inlined.
 #define LILLIPUT_INLINE inline __attribute__((always_inline))
 /// Unrolls the next loop, whose trip count is a constant, so that its arrays stay in registers.
 #define LILLIPUT_UNROLL _Pragma("GCC unroll 64")
 #define LILLIPUT_NO_UNROLL _Pragma("GCC unroll 1")
+/// Promises that no pass of the next loop touches what another writes.
+#define LILLIPUT_INDEPENDENT _Pragma("omp simd")
 #endif
 
 /// A host function that holds a hot loop. It keeps its name, by which ci/ finds its machine code.
