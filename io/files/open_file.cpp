@@ -34,6 +34,12 @@ void move_all(std::size_t size, const char* verb, const std::string& name, Move 
   }
 }
 
+OpenFile open_to_write(const std::filesystem::path& path, int flags) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  if (descriptor < 0) throw RunError{path.string(), "cannot write: " + last_error(), check_disk};
+  return {descriptor, path.string()};
+}
+
 }  // namespace
 
 OpenFile OpenFile::for_reading(const std::filesystem::path& path) {
@@ -51,11 +57,11 @@ OpenFile OpenFile::for_reading(const std::filesystem::path& path) {
 }
 
 OpenFile OpenFile::for_writing(const std::filesystem::path& path) {
-  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) {
-    throw RunError{path.string(), "cannot create: " + last_error(), check_disk};
-  }
-  return {descriptor, path.string()};
+  return open_to_write(path, O_CREAT | O_TRUNC);
+}
+
+OpenFile OpenFile::for_updating(const std::filesystem::path& path) {
+  return open_to_write(path, 0);
 }
 
 OpenFile::OpenFile(OpenFile&& other) noexcept
@@ -89,6 +95,11 @@ void OpenFile::write(std::uint64_t offset, const std::byte* data, std::size_t si
   move_all(size, "write", name_, [&](std::size_t done) {
     return ::pwrite(descriptor_, data + done, size - done, static_cast<off_t>(offset + done));
   });
+}
+
+void OpenFile::sync() const {
+  if (::fdatasync(descriptor_) != 0)
+    throw RunError{name_, "cannot write: " + last_error(), check_disk};
 }
 
 }  // namespace lilliput::io

@@ -15,6 +15,8 @@ class OpenFile {
   static OpenFile for_reading(const std::filesystem::path& path);
   /// Creates or empties the file.
   static OpenFile for_writing(const std::filesystem::path& path);
+  /// Keeps what the file holds.
+  static OpenFile for_updating(const std::filesystem::path& path);
 
   /// `name` is what messages call the file.
   OpenFile(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
@@ -26,6 +28,8 @@ class OpenFile {
   /// Both move all of the bytes, or throw RunError.
   void read(std::uint64_t offset, std::byte* data, std::size_t size) const;
   void write(std::uint64_t offset, const std::byte* data, std::size_t size) const;
+  /// Returns when what was written is on the disk.
+  void sync() const;
 
  private:
   int descriptor_;

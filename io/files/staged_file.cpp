@@ -15,16 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Renaming onto a link would cut it, and leave the file that it points to as it was.
-fs::path behind_links(fs::path path) {
-  constexpr int most_links = 40;  // as in Linux
-  std::error_code ignored;
-  for (int i = 0; i < most_links && fs::is_symlink(path, ignored); ++i) {
-    path = path.parent_path() / fs::read_symlink(path);
-  }
-  return path;
-}
-
 [[noreturn]] void refuse(const fs::path& target, int code) {
   throw InputError(target.string(), fmt::format("cannot write this file: {}", std::strerror(code)),
                    "name a file that you may write, in a folder that exists");
@@ -36,6 +26,15 @@ fs::path behind_links(fs::path path) {
 }
 
 }  // namespace
+
+fs::path behind_links(fs::path path) {
+  constexpr int most_links = 40;  // as in Linux
+  std::error_code ignored;
+  for (int i = 0; i < most_links && fs::is_symlink(path, ignored); ++i) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
 
 StagedFile::StagedFile(const fs::path& target) : target_(target), staging_(target) {
   std::error_code ignored;

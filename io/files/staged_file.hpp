@@ -5,6 +5,9 @@
 
 namespace lilliput::io {
 
+/// Renaming onto a link would cut it, and leave the file that it points to as it was.
+std::filesystem::path behind_links(std::filesystem::path path);
+
 /// An output that appears whole or not at all. Write to `path()`, beside the target, then
 /// `commit()`.
 class StagedFile {

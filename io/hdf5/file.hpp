@@ -37,6 +37,7 @@ class Reader {
  public:
   explicit Reader(std::filesystem::path path);
 
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::vector<std::string> datasets() const;
   [[nodiscard]] Shape shape(const std::string& dataset) const;
   /// Converts from any integer or floating-point type, in either byte order.

@@ -189,6 +189,24 @@ std::filesystem::path Entry::path() const {
   return job_->path().parent_path() / name;
 }
 
+void Entry::add_to(Fingerprint& fingerprint, const std::vector<std::string_view>& except) const {
+  if (node_ == nullptr) return;
+  if (is_table()) {
+    for (const auto& [name, node] : *node_->as_table()) {
+      const Entry entry = (*this)[name.str()];
+      if (std::find(except.begin(), except.end(), entry.key()) != except.end()) continue;
+      if (!entry.is_table()) fingerprint.add(entry.key());
+      entry.add_to(fingerprint, except);
+    }
+  } else if (is_list()) {
+    for (const Entry& item : items()) item.add_to(fingerprint);
+  } else if (node_->is_number()) {
+    fingerprint.add(node_->value_or(0.0));
+  } else {
+    fingerprint.add(is_text() ? text() : spelling(*node_));
+  }
+}
+
 std::size_t Entry::index_among(const std::vector<std::string_view>& names) const {
   const auto found = std::find(names.begin(), names.end(), lower_case(text()));
   if (found == names.end()) {

@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "io/files/fingerprint.hpp"
+
 namespace lilliput::io {
 
 class JobFile;
@@ -44,6 +46,10 @@ class Entry {
   [[nodiscard]] bool flag() const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::filesystem::path path() const;  ///< text, relative to the job file
+
+  /// Adds the value, but for the keys named. How it is spelt and ordered in the file does not
+  /// count.
+  void add_to(Fingerprint& fingerprint, const std::vector<std::string_view>& except = {}) const;
 
   template <class Choice>
   [[nodiscard]] Choice choice(

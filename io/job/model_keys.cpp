@@ -206,6 +206,7 @@ void read_source(const Entry& source, Setting& setting) {
                    R"(write "ricker", or name a SEG-Y or Seismic Unix file)");
   }
   setting.problem.wavelet = read_wavelet_file(wavelet.path());
+  setting.wavelet_is_file = true;
   setting.inputs.push_back(wavelet.path());
   if (source["frequency"] || source["delay"]) {
     log_warning("source.frequency and source.delay are not used, as the wavelet is a file");
@@ -222,10 +223,6 @@ rtm::SolverOptions read_solver(const Entry& solver) {
   if (const Entry memory = solver["memory_gib"]) {
     options.memory = static_cast<std::size_t>(std::ldexp(std::min(memory.positive(), 1e9), 30));
   }
-  if (const Entry ranks = solver["ranks_per_shot"]; ranks && ranks.integer(1) > 1) {
-    ranks.refuse("solver.ranks_per_shot is above 1, but this version cannot split a shot's grid",
-                 "remove it");
-  }
   return options;
 }
 
@@ -236,6 +233,7 @@ Setting read_setting(const JobFile& job) {
   Setting setting;
   setting.inputs.push_back(job.path());
   setting.problem.solver = read_solver(job["solver"]);
+  if (const Entry ranks = job["solver.ranks_per_shot"]) setting.ranks_per_shot = ranks.integer(1);
   read_source(job["source"], setting);
   read_model(job["model"], setting);
   return setting;

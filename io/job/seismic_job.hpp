@@ -18,6 +18,8 @@ namespace lilliput::io {
 struct Setting {
   rtm::Problem problem;
   MapFrame frame;
+  int ranks_per_shot = 1;
+  bool wavelet_is_file = false;
   std::vector<std::filesystem::path> inputs;  ///< every file that was read, the job too
 };
 

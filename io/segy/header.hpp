@@ -60,7 +60,9 @@ inline constexpr Field<std::int32_t> cdp_y{185};
 inline constexpr Field<std::int32_t> in_line{189};
 inline constexpr Field<std::int32_t> cross_line{193};
 inline constexpr Field<std::int16_t> time_scalar{215};
-inline constexpr Field<std::uint64_t> signature{233};  ///< free in Seismic Unix
+// Ours, in bytes that Seismic Unix leaves free
+inline constexpr Field<std::uint32_t> fingerprint{229};
+inline constexpr Field<std::uint64_t> signature{233};
 }  // namespace trace_field
 
 /// Where a trace's geometry is; by default, where the standard puts it.

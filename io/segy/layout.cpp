@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <vector>
 
 #include "core/error.hpp"
@@ -134,7 +135,10 @@ void read_segy_layout(const OpenFile& file, Layout& layout) {
   find_order_and_format(bytes.data(), layout);
   const Header header(bytes.data(), layout.order);
   layout.text = decode_text(bytes.data());
-  layout.written_by_lilliput = layout.text.compare(4, text_signature.size(), text_signature) == 0;
+  if (const std::string start = fmt::format("C 1 {} ", text_signature);
+      layout.text.rfind(start, 0) == 0) {
+    layout.fingerprint = std::strtoul(&layout.text[start.size()], nullptr, 16);
+  }
   layout.revision = revision_of(header);
   layout.in_feet = header.get(file_field::length_unit) == 2;
   if (layout.revision == 2) {
@@ -186,7 +190,10 @@ void read_seismic_unix_layout(const OpenFile& file, Layout& layout) {
     candidate.order = order;
     candidate.samples = header.get(trace_field::samples);
     candidate.microseconds = header.get(trace_field::interval);
-    candidate.written_by_lilliput = header.get(trace_field::signature) == header_signature;
+    candidate.fingerprint.reset();
+    if (header.get(trace_field::signature) == header_signature) {
+      candidate.fingerprint = header.get(trace_field::fingerprint);
+    }
     const double score = plausibility(file, candidate);
     if (score > best) layout = candidate;
     best = std::max(best, score);
@@ -235,6 +242,14 @@ Layout read_layout(const std::filesystem::path& path) {
     read_segy_layout(file, layout);
   }
   return layout;
+}
+
+std::optional<Layout> layout_if_any(const std::filesystem::path& path) {
+  try {
+    return read_layout(path);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace lilliput::io::segy

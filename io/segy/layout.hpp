@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "io/segy/samples.hpp"
@@ -19,11 +20,11 @@ struct Layout {
   bool in_feet = false;
   double microseconds = 0;  ///< between samples; 0 if the file does not say. Millimetres in depth.
   std::size_t samples = 0;
-  std::uint64_t traces = 0;       ///< at least one, all inside the file
-  std::uint64_t first_trace = 0;  ///< its offset
-  std::size_t header_bytes = 0;   ///< before each trace's samples
-  std::string text;               ///< the text header; empty in Seismic Unix
-  bool written_by_lilliput = false;
+  std::uint64_t traces = 0;                  ///< at least one, all inside the file
+  std::uint64_t first_trace = 0;             ///< its offset
+  std::size_t header_bytes = 0;              ///< before each trace's samples
+  std::string text;                          ///< the text header; empty in Seismic Unix
+  std::optional<std::uint32_t> fingerprint;  ///< of the inputs, if Lilliput wrote the file
 
   [[nodiscard]] std::size_t trace_bytes() const { return header_bytes + samples * format->bytes; }
   /// In seconds. Throws InputError if the file gives none.
@@ -42,5 +43,7 @@ bool has_segy_name(const std::filesystem::path& path);
 
 /// Reads the headers only. Throws InputError if they do not account for the file's size.
 Layout read_layout(const std::filesystem::path& path);
+/// Nothing, where that would throw.
+std::optional<Layout> layout_if_any(const std::filesystem::path& path);
 
 }  // namespace lilliput::io::segy

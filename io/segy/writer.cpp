@@ -19,12 +19,14 @@ std::uint16_t short_field(double value) {
   return whole <= std::numeric_limits<std::uint16_t>::max() ? static_cast<std::uint16_t>(whole) : 0;
 }
 
-void write_file_header(const Description& description, std::byte* bytes) {
+void fill_file_header(const Description& description, std::byte* bytes) {
   // Revision 1 calls the sample count signed, and some readers hold it to that.
   const bool short_traces = description.samples <= std::numeric_limits<std::int16_t>::max();
   const int revision = short_traces && description.fits_short_fields() ? 1 : 2;
   std::vector<std::string> cards = description.cards;
-  cards.insert(cards.begin(), fmt::format("{} {}", text_signature, lilliput_version()));
+  cards.insert(cards.begin(),
+               fmt::format("{} {:08x} (a checksum of its inputs), version {}", text_signature,
+                           description.fingerprint, lilliput_version()));
   encode_text(cards, revision, bytes);
 
   const NewHeader header(bytes, ByteOrder::big);
@@ -70,45 +72,51 @@ bool Description::fits_short_fields() const {
          std::abs(short_field(microseconds) - microseconds) < 1e-6;
 }
 
-Writer::Writer(const std::filesystem::path& path, const Description& description)
-    : staged_(path),
-      file_(OpenFile::for_writing(staged_.path())),
-      seismic_unix_(has_seismic_unix_name(path)),
-      samples_(description.samples),
-      short_samples_(short_field(static_cast<double>(samples_))),
-      short_interval_(short_field(description.microseconds)) {
-  if (seismic_unix_) return;
-  pending_.resize(file_header_bytes);
-  write_file_header(description, pending_.data());
+std::uint64_t Description::bytes_before(std::uint64_t trace) const {
+  return (seismic_unix ? 0 : file_header_bytes) +
+         trace * (trace_header_bytes + samples * sizeof(float));
+}
+
+Writer::Writer(OpenFile file, Description description)
+    : file_(std::move(file)), description_(std::move(description)) {}
+
+void Writer::write_file_header() const {
+  if (description_.seismic_unix) return;
+  std::vector<std::byte> bytes(file_header_bytes);
+  fill_file_header(description_, bytes.data());
+  file_.write(0, bytes.data(), bytes.size());
+}
+
+void Writer::seek(std::uint64_t trace) {
+  flush();
+  next_trace_ = trace;
 }
 
 NewHeader Writer::add_trace(const float* samples) {
   if (pending_.size() >= flush_bytes) flush();
-  const ByteOrder order = seismic_unix_ ? ByteOrder::little : ByteOrder::big;
+  const ByteOrder order = description_.seismic_unix ? ByteOrder::little : ByteOrder::big;
   const std::size_t start = pending_.size();
-  pending_.resize(start + trace_header_bytes + samples_ * sizeof(float));
-  encode(samples, &pending_[start + trace_header_bytes], samples_, order);
+  pending_.resize(start + trace_header_bytes + description_.samples * sizeof(float));
+  encode(samples, &pending_[start + trace_header_bytes], description_.samples, order);
 
   const NewHeader header(&pending_[start], order);
-  ++traces_;
-  header.set(trace_field::number_in_line, traces_);
-  header.set(trace_field::number_in_file, traces_);
+  ++next_trace_;
+  header.set(trace_field::number_in_line, next_trace_);
+  header.set(trace_field::number_in_file, next_trace_);
   header.set(HeaderMap{}.trace_code, 1);
-  header.set(trace_field::samples, short_samples_);
-  header.set(trace_field::interval, short_interval_);
-  if (seismic_unix_) header.set(trace_field::signature, header_signature);
+  header.set(trace_field::samples, short_field(static_cast<double>(description_.samples)));
+  header.set(trace_field::interval, short_field(description_.microseconds));
+  if (description_.seismic_unix) {
+    header.set(trace_field::signature, header_signature);
+    header.set(trace_field::fingerprint, description_.fingerprint);
+  }
   return header;
 }
 
 void Writer::flush() {
-  file_.write(bytes_written_, pending_.data(), pending_.size());
-  bytes_written_ += pending_.size();
+  const std::uint64_t end = description_.bytes_before(next_trace_);
+  file_.write(end - pending_.size(), pending_.data(), pending_.size());
   pending_.clear();
-}
-
-void Writer::commit() {
-  flush();
-  staged_.commit();
 }
 
 }  // namespace lilliput::io::segy

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "io/files/open_file.hpp"
-#include "io/files/staged_file.hpp"
 #include "io/segy/header.hpp"
 #include "io/segy/reader.hpp"
 
@@ -31,33 +30,36 @@ struct Description {
   Sorting sorting = Sorting::as_recorded;
   std::size_t ensemble_traces = 0;
   std::vector<std::string> cards;  ///< of the text header, after the one that names the program
+  bool seismic_unix = false;
+  std::uint32_t fingerprint = 0;  ///< of the inputs that made the file
 
   /// Whether the sample count and the interval fit the 16-bit fields of revision 1.
   [[nodiscard]] bool fits_short_fields() const;
+  /// The offset of a trace, counted from 0.
+  [[nodiscard]] std::uint64_t bytes_before(std::uint64_t trace) const;
 };
 
 /// Big-endian IEEE floats in revision 1, or in revision 2 where only that holds the description.
-/// A name ending in .su gives little-endian Seismic Unix. The file appears at `commit`.
+/// Seismic Unix is little-endian. Several writers may fill separate traces of one file.
 class Writer {
  public:
-  Writer(const std::filesystem::path& path, const Description& description);
+  Writer(OpenFile file, Description description);
 
-  /// Appends a trace, and returns its header to be filled in before the next call. The trace's
+  void write_file_header() const;
+  /// Where the next trace goes; at first, to trace 0.
+  void seek(std::uint64_t trace);
+
+  /// Adds a trace, and returns its header to be filled in before the next call. The trace's
   /// number, code, sample count and interval are already set.
   NewHeader add_trace(const float* samples);
-  void commit();
+  /// Traces are lost unless this follows the last of them.
+  void flush();
+  void sync() const { file_.sync(); }
 
  private:
-  void flush();
-
-  StagedFile staged_;
   OpenFile file_;
-  bool seismic_unix_;
-  std::size_t samples_;
-  std::uint16_t short_samples_;
-  std::uint16_t short_interval_;
-  std::uint64_t traces_ = 0;
-  std::uint64_t bytes_written_ = 0;
+  Description description_;
+  std::uint64_t next_trace_ = 0;
   std::vector<std::byte> pending_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/files/staged_file.hpp"
 #include "io/hdf5/file.hpp"
@@ -51,6 +52,7 @@ void write_hdf5(const fs::path& output, const rtm::Image& image, const ImageFact
   hdf5::Writer file(staged.path());
   file.set("/", "format_version", image_format_version);
   file.set("/", "program", "lilliput " + lilliput_version());
+  file.set("/", "fingerprint", facts.fingerprint);
   file.set("/", "job", facts.job);
   file.set("/", "settings", fmt::format("{}", fmt::join(facts.settings, "\n")));
   Shape shape = shape_of(facts.grid);
@@ -144,14 +146,13 @@ void set_position(const segy::NewHeader& header, int x, int y, const ImageFacts&
 void write_segy(const fs::path& path, const rtm::Image& image, const ImageFacts& facts,
                 bool gathers) {
   const rtm::Grid& grid = facts.grid;
-  const std::size_t fold = gathers ? image.by_offset.size() : 1;
-  segy::Writer file(
-      path,
-      {static_cast<std::size_t>(grid.shape[rtm::z_axis]), grid.spacing[rtm::z_axis] * 1000,
-       gathers ? segy::Sorting::cdp : segy::Sorting::stacked, fold, cards_of(facts, gathers)});
+  const segy::Description description = description_of(path, facts, gathers);
+  StagedFile staged(path);
+  segy::Writer file(OpenFile::for_writing(staged.path()), description);
+  file.write_file_header();
   for (int x = 0; x < grid.shape[rtm::x_axis]; ++x) {
     for (int y = 0; y < grid.shape[rtm::y_axis]; ++y) {
-      for (std::size_t n = 0; n < fold; ++n) {
+      for (std::size_t n = 0; n < description.ensemble_traces; ++n) {
         const std::vector<float>& values = gathers ? image.by_offset[n] : image.stack;
         const segy::NewHeader header = file.add_trace(&values[grid.index(x, y, 0)]);
         set_position(header, x, y, facts);
@@ -162,7 +163,8 @@ void write_segy(const fs::path& path, const rtm::Image& image, const ImageFacts&
       }
     }
   }
-  file.commit();
+  file.flush();
+  staged.commit();
 }
 
 }  // namespace
@@ -177,19 +179,39 @@ std::vector<fs::path> image_paths(const fs::path& output, const ImageFacts& fact
   return paths;
 }
 
-void write_image(const fs::path& output, const rtm::Image& image, const ImageFacts& facts) {
-  if (hdf5::has_hdf5_name(output)) {
-    write_hdf5(output, image, facts);
-    write_file(beside(output, ".xdmf"), xdmf_of(output, facts));
-  } else {
-    write_segy(output, image, facts, /*gathers=*/false);
-    if (!image.by_offset.empty()) write_segy(gathers_path(output), image, facts, /*gathers=*/true);
+segy::Description description_of(const fs::path& output, const ImageFacts& facts, bool gathers) {
+  return {static_cast<std::size_t>(facts.grid.shape[rtm::z_axis]),
+          facts.grid.spacing[rtm::z_axis] * 1000,
+          gathers ? segy::Sorting::cdp : segy::Sorting::stacked,
+          gathers ? facts.offsets.size() - 1 : 1,
+          cards_of(facts, gathers),
+          segy::has_seismic_unix_name(output),
+          facts.fingerprint};
+}
+
+bool image_is_written(const fs::path& output, const ImageFacts& facts) {
+  try {
+    if (segy::has_segy_name(output))
+      return segy::read_layout(output).fingerprint == facts.fingerprint;
+    return hdf5::Reader(output).integer("/", "fingerprint") == facts.fingerprint;
+  } catch (const InputError&) {
+    return false;
   }
+}
+
+void write_image(const fs::path& output, const rtm::Image& image, const ImageFacts& facts) {
   const Axes axes = axes_of(facts.grid, facts.frame);
   std::vector<Panel> panels =
       sections(image.stack, axes, {"Migrated image", "amplitude", Palette::grey});
   if (!image.by_offset.empty()) panels.emplace_back(offset_gathers(image.by_offset, axes));
   write_png(beside(output, ".png"), panels, columns_for(axes));
+  if (hdf5::has_hdf5_name(output)) {
+    write_file(beside(output, ".xdmf"), xdmf_of(output, facts));
+    write_hdf5(output, image, facts);
+  } else {
+    if (!image.by_offset.empty()) write_segy(gathers_path(output), image, facts, /*gathers=*/true);
+    write_segy(output, image, facts, /*gathers=*/false);
+  }
 }
 
 }  // namespace lilliput::io

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "io/segy/writer.hpp"
 #include "io/seismic/map_frame.hpp"
-#include "physics/rtm/migration.hpp"
+#include "physics/rtm/image.hpp"
 
 namespace lilliput::io {
 
@@ -24,12 +25,21 @@ struct ImageFacts {
   std::vector<double> offsets;  ///< the edges of the classes of Image::by_offset
   std::string job;              ///< the job file's text
   std::vector<std::string> settings;
+  std::uint32_t fingerprint = 0;  ///< of all the inputs
 };
 
 /// Every file that `write_image` makes, the image first.
 std::vector<std::filesystem::path> image_paths(const std::filesystem::path& output,
                                                const ImageFacts& facts);
 
+/// For SEG-Y output: the stack's file or, if `gathers`, that of the offset classes.
+segy::Description description_of(const std::filesystem::path& output, const ImageFacts& facts,
+                                 bool gathers);
+
+/// Whether `write_image` has run to its end for these very inputs.
+bool image_is_written(const std::filesystem::path& output, const ImageFacts& facts);
+
+/// The image itself comes last.
 void write_image(const std::filesystem::path& output, const rtm::Image& image,
                  const ImageFacts& facts);
 

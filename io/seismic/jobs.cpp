@@ -6,13 +6,13 @@
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/runtime.hpp"
 #include "core/timetable.hpp"
 #include "io/job/seismic_job.hpp"
+#include "io/seismic/gather_work.hpp"
+#include "io/seismic/image_work.hpp"
 #include "io/seismic/output_checks.hpp"
 #include "io/seismic/plan_report.hpp"
-#include "io/seismic/scratch_file.hpp"
-#include "physics/rtm/migration.hpp"
-#include "physics/rtm/modelling.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -21,7 +21,8 @@ namespace fs = std::filesystem;
 
 /// The library names the key at fault; this finds where the job wrote it.
 template <class MakePlan>
-rtm::Plan plan_for(const JobFile& job, MakePlan make_plan) {
+rtm::Plan plan_for(const JobFile& job, Timetable& timetable, MakePlan make_plan) {
+  const auto planning = timetable.time("planning");
   try {
     return make_plan();
   } catch (const InputError& error) {
@@ -37,43 +38,63 @@ auto timed(Timetable& timetable, std::string_view phase, Work work) {
   return work();
 }
 
-class GatherFile : public rtm::GatherSink {
- public:
-  GatherFile(const fs::path& path, const PlannedSurvey& survey)
-      : survey_(survey), file_(path, survey.description()) {}
-
-  void write(std::size_t shot, const rtm::Gather& gather) override {
-    survey_.write(shot, gather, file_);
+Setting read_setting_for(const Group& ranks, const JobFile& job, Timetable& timetable) {
+  const auto reading = timetable.time("reading the model");
+  Setting setting = read_setting(job);
+  const int size = setting.ranks_per_shot;
+  if (ranks.count() % size != 0) {
+    job["solver.ranks_per_shot"].refuse(
+        fmt::format("solver.ranks_per_shot = {} does not divide the job's {} rank{}", size,
+                    ranks.count(), ranks.count() == 1 ? "" : "s"),
+        fmt::format("start a multiple of it, as with mpirun -n {}", size));
   }
-  void commit() { file_.commit(); }
+  if (size > 1) setting.problem.crew = ranks.split(ranks.index() / size);
+  return setting;
+}
 
- private:
-  const PlannedSurvey& survey_;
-  segy::Writer file_;
-};
+/// Of all that decides the result. A resumed job may change where it keeps things and how many
+/// ranks it has.
+Fingerprint fingerprint_of(const JobFile& job, std::string_view other_section,
+                           const Setting& setting) {
+  const rtm::Problem& problem = setting.problem;
+  Fingerprint fingerprint;
+  job.root().add_to(fingerprint,
+                    {other_section, "data.shots", "solver.memory_gib", "solver.ranks_per_shot",
+                     "image.output", "image.scratch", "image.snapshots"});
+  const rtm::EarthModel& earth = problem.earth;
+  for (const rtm::Property* property :
+       {&earth.vp, &earth.epsilon, &earth.delta, &earth.theta, &earth.phi}) {
+    fingerprint.add(property->values);
+  }
+  // A computed wavelet's last bits may differ from one machine to the next.
+  if (setting.wavelet_is_file) {
+    fingerprint.add(problem.wavelet.interval);
+    fingerprint.add(problem.wavelet.samples);
+  }
+  return fingerprint;
+}
 
 /// Gives the bytes that the image will take.
 std::uint64_t check_image_outputs(const Entry& key, const ImageFacts& facts,
                                   const std::vector<fs::path>& inputs) {
-  const rtm::Grid& grid = facts.grid;
-  const std::size_t nodes = grid.shape[rtm::z_axis];
+  const segy::Description traces = description_of(key.path(), facts, /*gathers=*/false);
   const bool is_segy = segy::has_segy_name(key.path());
-  const std::uint64_t bytes = std::max<std::size_t>(facts.offsets.size(), 1) * grid.cells() /
-                              nodes *
-                              (nodes * sizeof(float) + (is_segy ? segy::trace_header_bytes : 0));
-  check_outputs(key, image_paths(key.path(), facts), inputs, bytes);
-  if (is_segy) {
-    segy::Description traces;
-    traces.samples = nodes;
-    traces.microseconds = grid.spacing[rtm::z_axis] * 1000;
-    check_segy_output(key, traces, grid, facts.frame);
+  const std::uint64_t cells = std::max<std::size_t>(facts.offsets.size(), 1) * facts.grid.cells();
+  const std::uint64_t bytes =
+      is_segy ? traces.bytes_before(cells / traces.samples) : cells * sizeof(float);
+  const std::vector<fs::path> outputs = image_paths(key.path(), facts);
+  check_outputs(key, outputs, inputs, bytes);
+  for (const fs::path& output : outputs) {
+    if (segy::has_segy_name(output))
+      check_segy_output(key, output, traces, facts.grid, facts.frame);
   }
   return bytes;
 }
 
-void mute(const Imaging& imaging, const rtm::Grid& grid, rtm::Image& image) {
-  rtm::mute_above(imaging.mute_depths, grid, image.stack);
-  for (std::vector<float>& part : image.by_offset) rtm::mute_above(imaging.mute_depths, grid, part);
+void log_ending(bool has_run, const std::vector<fs::path>& outputs, const Timetable& timetable) {
+  if (!has_run) return log_info("{} is finished already", outputs.front().string());
+  log_line(timetable.table());
+  for (const fs::path& path : outputs) log_info("wrote {}", path.string());
 }
 
 void log_traffic(const rtm::SnapshotTraffic& traffic) {
@@ -87,57 +108,68 @@ void log_traffic(const rtm::SnapshotTraffic& traffic) {
 
 void run_modelling(const JobRequest& request) {
   Timetable timetable;
+  timed(timetable, "starting the back end", start_back_end);
   const JobFile job(request.job, request.settings);
-  const Setting setting = timed(timetable, "read model", [&] { return read_setting(job); });
+  const Setting setting = read_setting_for(request.ranks, job, timetable);
   const rtm::Problem& problem = setting.problem;
   const PlannedSurvey survey = read_planned_survey(job, setting);
-  const rtm::Plan plan = timed(timetable, "plan", [&] {
-    return plan_for(job, [&] { return rtm::plan_modelling(problem, survey); });
-  });
+  const rtm::Plan plan =
+      plan_for(job, timetable, [&] { return rtm::plan_modelling(problem, survey); });
+
   const Entry output = job["data.shots"];
-  check_outputs(output, {output.path()}, setting.inputs, survey.file_bytes());
-  check_segy_output(output, survey.description(), problem.earth.grid, setting.frame);
-  log_plan(problem, setting.frame, survey.counts(), plan, survey.file_bytes());
+  segy::Description traces = survey.description();
+  traces.seismic_unix = segy::has_seismic_unix_name(output.path());
+  const std::uint64_t bytes = traces.bytes_before(survey.counts().used);
+  if (request.ranks.is_first()) {
+    check_outputs(output, {output.path()}, setting.inputs, bytes);
+    check_segy_output(output, output.path(), traces, problem.earth.grid, setting.frame);
+  }
+  log_plan(problem, setting.frame, survey.counts(), plan, bytes, request.ranks);
   if (request.dry_run) return;
 
-  GatherFile gathers(output.path(), survey);
-  rtm::model_survey(problem, plan, survey, gathers, timetable);
-  timed(timetable, "close gathers", [&] { gathers.commit(); });
-  log_info("{}\nwrote {}", timetable.table(), output.path().string());
+  traces.fingerprint = timed(timetable, "checkpoints",
+                             [&] { return fingerprint_of(job, "image", setting).value(); });
+  CheckpointFolder folder(output.path(), traces.fingerprint);
+  GatherWork work(problem, plan, survey, traces, output.path(), folder, timetable);
+  const Batch batch{"modelling", request.ranks, problem.crew, request.resume};
+  log_ending(run_batch(batch, plan, folder, work, timetable), {output.path()}, timetable);
 }
 
 void run_migration(const JobRequest& request) {
   Timetable timetable;
+  timed(timetable, "starting the back end", start_back_end);
   const JobFile job(request.job, request.settings);
-  const Setting setting = timed(timetable, "read model", [&] { return read_setting(job); });
+  const Setting setting = read_setting_for(request.ranks, job, timetable);
   const rtm::Problem& problem = setting.problem;
   const rtm::Grid& grid = problem.earth.grid;
   const Imaging imaging = read_imaging(job, setting);
   const Recording recording = read_recording(job);
-  const ImageFacts facts{grid,       setting.frame, imaging.line_numbers, imaging.options.offsets,
-                         job.text(), job.settings()};
-  RecordedSurvey survey = timed(timetable, "check gathers", [&] {
-    return RecordedSurvey(recording, grid, setting.frame, imaging.direct_mute);
+  RecordedSurvey survey = timed(timetable, "checking gathers", [&] {
+    return RecordedSurvey(recording, grid, setting.frame, imaging.direct_mute, request.ranks);
   });
-  ScratchFile scratch(imaging.scratch);
-  const rtm::Plan plan = timed(timetable, "plan", [&] {
-    return plan_for(job,
-                    [&] { return rtm::plan_migration(problem, imaging.options, survey, scratch); });
+  const rtm::Plan plan = plan_for(job, timetable, [&] {
+    return rtm::plan_migration(problem, imaging.options, survey, ScratchFile(imaging.scratch));
   });
+
+  ImageFacts facts{grid,       setting.frame, imaging.line_numbers, imaging.options.offsets,
+                   job.text(), job.settings()};
   std::vector<fs::path> inputs = setting.inputs;
   inputs.insert(inputs.end(), recording.files.begin(), recording.files.end());
-  const std::uint64_t bytes = check_image_outputs(job["image.output"], facts, inputs);
-  log_plan(problem, setting.frame, survey.counts(), plan, bytes);
+  const std::uint64_t bytes =
+      request.ranks.is_first() ? check_image_outputs(job["image.output"], facts, inputs) : 0;
+  log_plan(problem, setting.frame, survey.counts(), plan, bytes, request.ranks);
   if (request.dry_run) return;
 
-  rtm::Image image =
-      rtm::migrate_survey(problem, imaging.options, plan, survey, scratch, timetable);
-  mute(imaging, grid, image);
-  timed(timetable, "write image", [&] { write_image(imaging.output, image, facts); });
-  log_traffic(image.snapshots);
-  log_info("{}", timetable.table());
-  for (const fs::path& path : image_paths(imaging.output, facts))
-    log_info("wrote {}", path.string());
+  Fingerprint fingerprint =
+      timed(timetable, "checkpoints", [&] { return fingerprint_of(job, "survey", setting); });
+  fingerprint.add(survey.fingerprint());
+  facts.fingerprint = fingerprint.value();
+  CheckpointFolder folder(imaging.output, facts.fingerprint);
+  ImageWork work(problem, plan, imaging, facts, survey, timetable);
+  const Batch batch{"migrating", request.ranks, problem.crew, request.resume};
+  const bool has_run = run_batch(batch, plan, folder, work, timetable);
+  log_traffic(work.traffic());
+  log_ending(has_run, image_paths(imaging.output, facts), timetable);
 }
 
 }  // namespace lilliput::io

@@ -7,21 +7,11 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "io/files/input_file.hpp"
+#include "io/files/staged_file.hpp"
 
 namespace lilliput::io {
-namespace {
 
 namespace fs = std::filesystem;
-
-bool holds_foreign_traces(const fs::path& path) {
-  try {
-    return fs::is_regular_file(path) && !segy::read_layout(path).written_by_lilliput;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-}  // namespace
 
 void check_outputs(const Entry& key, const std::vector<fs::path>& outputs,
                    const std::vector<fs::path>& inputs, std::uint64_t bytes) {
@@ -31,26 +21,29 @@ void check_outputs(const Entry& key, const std::vector<fs::path>& outputs,
       key.refuse(fmt::format("{} would overwrite the input {}", key.key(), input.string()),
                  "give the output another name");
     }
+    if (fs::is_other(output)) {
+      key.refuse(output.string() + " is a device or a pipe", "name a plain file");
+    }
     require_writable(output);
   }
   std::error_code failed;
   const fs::path folder = fs::weakly_canonical(fs::absolute(outputs.front())).parent_path();
   const std::uintmax_t free = fs::space(folder, failed).available;
-  if (!failed && bytes > free && !fs::is_other(outputs.front())) {
+  if (!failed && bytes > free) {
     key.refuse(fmt::format("{} needs {} on disk, but {} has {} free", key.key(),
                            format_bytes(bytes), folder.string(), format_bytes(free)),
                "free some space, or write elsewhere");
   }
 }
 
-void check_segy_output(const Entry& key, const segy::Description& description,
+void check_segy_output(const Entry& key, const fs::path& path, const segy::Description& description,
                        const rtm::Grid& grid, const MapFrame& frame) {
-  if (holds_foreign_traces(key.path())) {
+  if (const auto old = segy::layout_if_any(path); old && !old->fingerprint) {
     key.refuse(fmt::format("{} would overwrite {}, which holds traces that Lilliput did not write",
-                           key.key(), key.path().string()),
+                           key.key(), path.string()),
                "give the output another name, or remove that file first");
   }
-  if (segy::has_seismic_unix_name(key.path()) && !description.fits_short_fields()) {
+  if (description.seismic_unix && !description.fits_short_fields()) {
     key.refuse(
         "Seismic Unix holds at most 65535 samples, at a whole number of microseconds (or "
         "millimetres) up to 65535",

@@ -16,7 +16,8 @@ void check_outputs(const Entry& key, const std::vector<std::filesystem::path>& o
                    const std::vector<std::filesystem::path>& inputs, std::uint64_t bytes);
 
 /// The file can hold these traces and the grid's coordinates, and replaces no one else's SEG-Y.
-void check_segy_output(const Entry& key, const segy::Description& description,
-                       const rtm::Grid& grid, const MapFrame& frame);
+void check_segy_output(const Entry& key, const std::filesystem::path& path,
+                       const segy::Description& description, const rtm::Grid& grid,
+                       const MapFrame& frame);
 
 }  // namespace lilliput::io

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/log.hpp"
+#include "core/runtime.hpp"
 #include "io/seismic/volume.hpp"
 
 namespace lilliput::io {
@@ -28,7 +29,7 @@ std::string left_out(const TraceCounts& traces) {
 }  // namespace
 
 void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCounts& traces,
-              const rtm::Plan& plan, std::uint64_t output_bytes) {
+              const rtm::Plan& plan, std::uint64_t output_bytes, const Group& ranks) {
   constexpr std::array physics{"isotropic", "VTI", "TTI"};
   constexpr std::array precision{"fp32", "fx16", "fp16", "fp16n"};
   constexpr std::array snapshots{"auto", "memory", "disk", "recompute"};
@@ -36,6 +37,15 @@ void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCou
   rtm::Grid largest = earth.grid;
   largest.shape = plan.largest_grid;
 
+  const int crews = ranks.count() / problem.crew.count();
+  const std::size_t rounds = (plan.shots + crews - 1) / crews;
+
+  log_row("back end", "{}", describe_back_end());
+  if (ranks.count() > 1) {
+    log_row("ranks", "{}, with {} to a shot; memory and scratch are for each", ranks.count(),
+            problem.crew.count());
+    log_placement();
+  }
   log_row("model", "{}-D {} in {}, {:.0f} to {:.0f} m/s, {}", earth.grid.dimensions,
           physics.at(static_cast<int>(earth.physics)),
           precision.at(static_cast<int>(earth.precision)), plan.slowest, plan.fastest,
@@ -60,7 +70,11 @@ void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCou
           format_bytes(plan.host_bytes));
   log_row("disk", "{} of output, {} of scratch", format_bytes(output_bytes),
           format_bytes(plan.disk_bytes));
-  log_row("time", "about {}", format_duration(plan.estimated_seconds));
+  log_row("time", "about {}", format_duration(plan.estimated_seconds * rounds / plan.shots));
+  if (plan.shots < static_cast<std::size_t>(crews)) {
+    log_warning(fmt::format("there is work for only {} of the ranks; raise solver.ranks_per_shot",
+                            plan.shots * problem.crew.count()));
+  }
   for (const std::string& warning : plan.warnings) log_warning(warning);
 }
 

@@ -9,6 +9,6 @@ namespace lilliput::io {
 
 /// `output_bytes` is what the results will take on disk.
 void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCounts& traces,
-              const rtm::Plan& plan, std::uint64_t output_bytes);
+              const rtm::Plan& plan, std::uint64_t output_bytes, const Group& ranks);
 
 }  // namespace lilliput::io

@@ -29,9 +29,12 @@ PlannedSurvey::PlannedSurvey(Acquisition acquisition, const Selection& selection
     } else if (!selection.drop_outside) {
       refuse_outside(acquisition_.sources, fmt::format("source {}", source + 1), sources[source]);
     }
+    if (inside > 0) {
+      sources_.push_back(source);
+      first_traces_.push_back(counts_.used);
+    }
     counts_.used += inside;
     counts_.outside += spread - inside;
-    if (inside > 0) sources_.push_back(source);
   }
   if (counts_.used == 0 && counts_.outside == 0) {
     throw InputError{selection.place, "data.records selects no source",
@@ -86,11 +89,6 @@ rtm::ShotGeometry PlannedSurvey::geometry(std::size_t shot) const {
   return geometry;
 }
 
-std::uint64_t PlannedSurvey::file_bytes() const {
-  return segy::file_header_bytes +
-         counts_.used * (segy::trace_header_bytes + acquisition_.time.samples * sizeof(float));
-}
-
 segy::Description PlannedSurvey::description() const {
   return {acquisition_.time.samples,
           acquisition_.time.interval * 1e6,
@@ -103,6 +101,7 @@ segy::Description PlannedSurvey::description() const {
 
 void PlannedSurvey::write(std::size_t shot, const rtm::Gather& gather, segy::Writer& file) const {
   const std::size_t source = sources_[shot];
+  file.seek(first_traces_[shot]);
   const float* trace = gather.samples.data();
   for (std::size_t n = 0; n < acquisition_.receivers.points.size(); ++n) {
     const MapPoint receiver = receiver_of(source, n);
@@ -112,6 +111,7 @@ void PlannedSurvey::write(std::size_t shot, const rtm::Gather& gather, segy::Wri
     header.set(segy::trace_field::channel, n + 1);
     trace += gather.time.samples;
   }
+  file.flush();
 }
 
 }  // namespace lilliput::io

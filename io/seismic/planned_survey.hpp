@@ -40,9 +40,8 @@ class PlannedSurvey : public rtm::Survey {
   /// The source's number in the job's list, from 1.
   [[nodiscard]] int record(std::size_t shot) const { return static_cast<int>(sources_[shot]) + 1; }
   [[nodiscard]] const TraceCounts& counts() const { return counts_; }
-  [[nodiscard]] std::uint64_t file_bytes() const;
   [[nodiscard]] segy::Description description() const;
-  /// Appends a gather of this survey, with its geometry as the job gave it.
+  /// Writes a gather of this survey in its place, with its geometry as the job gave it.
   void write(std::size_t shot, const rtm::Gather& gather, segy::Writer& file) const;
 
  private:
@@ -57,7 +56,8 @@ class PlannedSurvey : public rtm::Survey {
   Acquisition acquisition_;
   rtm::Grid grid_;
   MapFrame frame_;
-  std::vector<std::size_t> sources_;  ///< those that are shot
+  std::vector<std::size_t> sources_;         ///< those that are shot
+  std::vector<std::uint64_t> first_traces_;  ///< of each shot, in the file
   TraceCounts counts_;
 };
 

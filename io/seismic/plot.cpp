@@ -34,8 +34,12 @@ void add_sections(const std::vector<float>& values, const Axes& axes, const Quan
   figure.columns = columns_for(axes);
 }
 
-Figure figure_of_job(const fs::path& path, const PlotOptions& options) {
+Figure figure_of_job(const fs::path& path, const PlotOptions& options, const fs::path& png) {
   Setting setting = read_setting(JobFile(path, {}));
+  for (const fs::path& input : setting.inputs) {
+    if (same_file(input, png))
+      throw InputError{png.string(), "this is an input of the job", "name another picture with -o"};
+  }
   rtm::EarthModel& earth = setting.problem.earth;
   require_memory(path.string(), static_cast<double>(earth.grid.cells() - earth.vp.values.size()));
   earth.vp.values.resize(earth.grid.cells(), earth.vp.uniform);
@@ -125,7 +129,7 @@ GridHints hints_of_segy(const VolumeFile& file) {
   const std::size_t line = traces_per_line(file.path());
   if (line > 0) hints.shape = {hints.shape[0] / line, line, hints.shape[1]};
   segy::Reader reader(segy::read_layout(file.path()));
-  if (!reader.layout().written_by_lilliput) return hints;  // others' depth intervals vary in unit
+  if (!reader.layout().fingerprint) return hints;  // others' depth intervals vary in unit
 
   const segy::TraceGeometry first = geometry_of(reader, 0);
   const std::size_t across = hints.shape.size() - 1;
@@ -203,7 +207,7 @@ Figure figure_of_volume(const VolumeFile& file, const PlotOptions& options) {
   return figure;
 }
 
-Figure figure_of(const fs::path& input, const PlotOptions& options) {
+Figure figure_of(const fs::path& input, const PlotOptions& options, const fs::path& png) {
   const VolumeFile file(input);
   if (file.is_segy() && options.shape.empty()) {
     segy::Reader reader(segy::read_layout(input));
@@ -214,7 +218,7 @@ Figure figure_of(const fs::path& input, const PlotOptions& options) {
   if (options.record) {
     throw InputError{"--record", "only SEG-Y gathers have field records", "leave it out"};
   }
-  if (has_extension(input, {".toml"})) return figure_of_job(input, options);
+  if (has_extension(input, {".toml"})) return figure_of_job(input, options, png);
   return figure_of_volume(with_dataset(file), options);
 }
 
@@ -231,7 +235,7 @@ fs::path picture_path(const fs::path& input, const fs::path& requested) {
 }
 
 void plot_seismic(const fs::path& input, const PlotOptions& options, const fs::path& png) {
-  const Figure figure = figure_of(input, options);
+  const Figure figure = figure_of(input, options, png);
   write_png(png, figure.panels, figure.columns);
 }
 

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/progress.hpp"
+#include "core/stop_request.hpp"
 #include "io/pictures/bounds.hpp"
 #include "io/seismic/volume.hpp"
 
@@ -42,6 +43,12 @@ class RecordedSurvey::Indexer {
     ++counts.used;
     samples_.resize(layout.samples);
     trace.decode_finite(samples_.data());
+    const auto& [s, r] = std::tie(geometry.source, geometry.receiver);
+    for (const double number :
+         {1.0 * record, geometry.delay, layout.microseconds, s[0], s[1], s[2], r[0], r[1], r[2]}) {
+      survey_.fingerprint_.add(number);
+    }
+    survey_.fingerprint_.add(samples_);
     for (int axis = 0; axis < 3; ++axis) {
       extent_[axis].offer(geometry.source[axis]);
       extent_[axis].offer(geometry.receiver[axis]);
@@ -150,21 +157,45 @@ class RecordedSurvey::Indexer {
 };
 
 RecordedSurvey::RecordedSurvey(const Recording& recording, const rtm::Grid& grid,
-                               const MapFrame& frame, std::optional<rtm::DirectMute> mute)
+                               const MapFrame& frame, std::optional<rtm::DirectMute> mute,
+                               const Group& ranks)
     : headers_(recording.headers), frame_(frame), mute_(mute) {
-  double total = 0;
-  for (const std::filesystem::path& file : recording.files) {
+  for (const std::filesystem::path& file : recording.files)
     layouts_.push_back(segy::read_layout(file));
-    total += static_cast<double>(layouts_.back().traces);
+  if (ranks.is_first()) index(recording.selection, grid);
+  if (ranks.any(stop_requested())) throw Stopped("while checking the gathers");
+  share_index(ranks);
+}
+
+void RecordedSurvey::share_index(const Group& ranks) {
+  counts_ = ranks.broadcast(counts_);
+  fingerprint_ = ranks.broadcast(fingerprint_);
+  shots_.resize(ranks.broadcast(shots_.size()));
+  for (Shot& shot : shots_) {
+    shot.source = ranks.broadcast(shot.source);
+    shot.time = ranks.broadcast(shot.time);
+    shot.traces = ranks.broadcast(shot.traces);
+    shot.runs.resize(ranks.broadcast(shot.runs.size()));
+    ranks.broadcast_bytes(shot.runs.data(), shot.runs.size() * sizeof(Run), 0);
   }
-  Indexer indexer(*this, recording.selection, grid);
+}
+
+void RecordedSurvey::index(const Selection& selection, const rtm::Grid& grid) {
+  double total = 0;
+  for (const segy::Layout& layout : layouts_) total += static_cast<double>(layout.traces);
+  Indexer indexer(*this, selection, grid);
   Progress progress("checking gathers", total);
   double done = 0;
   for (std::size_t file = 0; file < layouts_.size(); ++file) {
-    reader_of(file).for_each([&](const segy::Trace& trace) {
-      indexer.add(file, trace);
-      progress.reach(++done);
-    });
+    constexpr std::uint64_t between_reports = 4096;
+    const std::uint64_t traces = layouts_[file].traces;
+    for (std::uint64_t first = 0; first < traces; first += between_reports) {
+      const std::uint64_t count = std::min(between_reports, traces - first);
+      reader_of(file).for_each(first, count,
+                               [&](const segy::Trace& trace) { indexer.add(file, trace); });
+      progress.reach(done += static_cast<double>(count));
+      if (stop_requested()) return;
+    }
   }
   shots_ = indexer.finish();
 }

@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/group.hpp"
+#include "io/files/fingerprint.hpp"
 #include "io/segy/reader.hpp"
 #include "io/seismic/map_frame.hpp"
 #include "io/seismic/selection.hpp"
@@ -25,9 +27,10 @@ struct Recording {
 /// whatever order and files they come. Only where they lie is kept in memory.
 class RecordedSurvey : public rtm::GatherSource {
  public:
-  /// Reads every trace once, so that bad input is refused before the long work.
+  /// Collective. The first rank reads every trace once, so that bad input is refused before the
+  /// long work.
   RecordedSurvey(const Recording& recording, const rtm::Grid& grid, const MapFrame& frame,
-                 std::optional<rtm::DirectMute> mute);
+                 std::optional<rtm::DirectMute> mute, const Group& ranks = {});
 
   [[nodiscard]] std::size_t shots() const override { return shots_.size(); }
   [[nodiscard]] rtm::ShotGeometry geometry(std::size_t shot) const override;
@@ -35,6 +38,8 @@ class RecordedSurvey : public rtm::GatherSource {
   [[nodiscard]] rtm::Gather read(std::size_t shot) override;
 
   [[nodiscard]] const TraceCounts& counts() const { return counts_; }
+  /// Of the geometry and samples of the traces that are used.
+  [[nodiscard]] std::uint32_t fingerprint() const { return fingerprint_.value(); }
 
  private:
   class Indexer;
@@ -53,6 +58,8 @@ class RecordedSurvey : public rtm::GatherSource {
     std::vector<Run> runs;
   };
 
+  void index(const Selection& selection, const rtm::Grid& grid);
+  void share_index(const Group& ranks);
   /// Keeps one file open at a time, as a survey may have more than a process may open.
   segy::Reader& reader_of(std::size_t file) const;
 
@@ -62,6 +69,7 @@ class RecordedSurvey : public rtm::GatherSource {
   std::vector<segy::Layout> layouts_;
   std::vector<Shot> shots_;
   TraceCounts counts_;
+  Fingerprint fingerprint_;
   mutable std::mutex reader_mutex_;
   mutable std::optional<segy::Reader> reader_;
   mutable std::size_t open_file_ = 0;

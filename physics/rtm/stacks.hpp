@@ -20,6 +20,7 @@ class Stacks {
   Stack& illumination() { return all_.back(); }
   /// Those above, in that order.
   std::vector<Stack>& all() { return all_; }
+  [[nodiscard]] std::size_t size() const { return all_.size(); }
 
   /// The sums so far, divided by the illumination if that is kept.
   [[nodiscard]] Image image() const;

@@ -14,11 +14,12 @@ namespace segy = io::segy;
 TEST_CASE("Gathers are big-endian revision 1, with geometry at the standard bytes", "[segy]") {
   const Sandbox box;
   const std::vector<float> samples{1, -2.5};
-  segy::Writer writer(box / "a.sgy", {2, 4000, segy::Sorting::as_recorded, 1, {"Az 09"}});
+  segy::Writer writer(io::OpenFile::for_writing(box / "a.sgy"),
+                      {2, 4000, segy::Sorting::as_recorded, 1, {"Az 09"}});
+  writer.write_file_header();
   segy::set_geometry(writer.add_trace(samples.data()),
                      {7, {654321.37, 6712345.67, 12.5}, {654324.37, 6712349.67, -3}, 0});
-  CHECK_FALSE(exists(box / "a.sgy"));
-  writer.commit();
+  writer.flush();
 
   const Bytes file{box.read("a.sgy")};
   REQUIRE(file.text.size() == 3600 + 248);
@@ -59,14 +60,17 @@ TEST_CASE("Long traces and odd intervals come back as they were written", "[segy
   const Sandbox box;
   std::vector<float> samples(count);
   std::iota(samples.begin(), samples.end(), 0.5F);
-  segy::Writer writer(box / name, {count, microseconds, segy::Sorting::stacked, 1, {}});
+  segy::Writer writer(
+      io::OpenFile::for_writing(box / name),
+      {count, microseconds, segy::Sorting::stacked, 1, {}, name == "a.su", 0xFEDC0123});
+  writer.write_file_header();
   for (int n = 0; n < 5; ++n) writer.add_trace(samples.data());
-  writer.commit();
+  writer.flush();
 
   segy::Reader reader(segy::read_layout(box / name));
   CHECK(reader.layout().revision == revision);
   CHECK(reader.layout().microseconds == microseconds);
-  CHECK(reader.layout().written_by_lilliput);
+  CHECK(reader.layout().fingerprint == 0xFEDC0123);
   REQUIRE(reader.layout().samples == count);
   std::vector<float> back(count);
   reader.for_each(4, 1, [&](const segy::Trace& trace) { trace.decode(back.data()); });
