@@ -37,4 +37,7 @@ set_tests_properties(platforms core rtm md io app PROPERTIES ENVIRONMENT
 foreach(count 2 3 4)
   add_test(NAME ranks_${count} COMMAND mpirun --allow-run-as-root --oversubscribe --bind-to none
     -n ${count} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_core> "[ranks]")
+  add_test(NAME split_shot_${count} COMMAND mpirun --allow-run-as-root --oversubscribe --bind-to none
+    -x OMP_NUM_THREADS=1 -n ${count} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_rtm>
+    "[ranks]${selection}")
 endforeach()

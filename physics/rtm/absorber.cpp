@@ -47,11 +47,13 @@ std::vector<float> friction_profile(const Domain& domain, int axis, const Plan& 
 Absorber::Absorber(const Domain& domain, int axis) {
   const int granule = axis == z_axis ? row_rule().granule : 1;
   const int size = domain.grid.shape[axis];
-  low = round_up(domain.sides[axis][0].layer, granule);
-  high = std::max(low, round_down(size - domain.sides[axis][1].layer, granule));
-  cells = low + size - high;
-  memory_size = round_up<Index>(3 * static_cast<Index>(domain.grid.cells()) / size * cells,
-                                row_rule().alignment);
+  const int size_here = domain.part.size(axis);
+  const int start = domain.part.low[axis];
+  low = std::clamp(round_up(domain.sides[axis][0].layer, granule) - start, 0, size_here);
+  high =
+      std::clamp(round_down(size - domain.sides[axis][1].layer, granule) - start, low, size_here);
+  cells = low + size_here - high;
+  memory_size = round_up<Index>(3 * domain.part.cells() / size_here * cells, row_rule().alignment);
 }
 
 // sigma grows as the cube of the depth into the layer.

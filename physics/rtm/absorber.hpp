@@ -12,7 +12,8 @@ namespace lilliput::rtm {
 /// a).
 inline double layer_strength(int cells) { return 0.19 * cells * cells; }
 
-/// The two layers across one axis. `Layer` in step.hpp says what the members mean.
+/// The two layers across one axis. `Layer` in step.hpp says what the members mean. The bounds
+/// are those in this rank's layout, but the profiles span the whole grid.
 struct Absorber {
   /// Without the profiles.
   Absorber(const Domain& domain, int axis);

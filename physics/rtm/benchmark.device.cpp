@@ -92,7 +92,8 @@ KernelTiming time_kernel(const KernelBenchmark& benchmark) {
 
   const Emitter source(propagator, survey.geometry(0).source);
   WorkDone unwatched;
-  Wavefield wave(propagator, unwatched);
+  Timetable untimed;
+  Wavefield wave(propagator, unwatched, untimed);
   const auto seconds_for = [&](int steps) {
     wave.restart(0);
     wave.finish();

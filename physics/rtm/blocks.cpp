@@ -34,7 +34,7 @@ Quantiser::Quantiser(double wanted_resolution) {
 }
 
 Box imaged_part(const Domain& domain, const Box& active) {
-  return intersection(active, dilated(domain.aperture, 1));
+  return domain.own(intersection(active, dilated(domain.aperture, 1)));
 }
 
 }  // namespace lilliput::rtm

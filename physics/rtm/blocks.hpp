@@ -64,7 +64,7 @@ struct Quantiser {
   int most_bits = exact_bits;
 };
 
-/// The cells that a snapshot needs: those that matter, in the aperture or next to it.
+/// The layout's cells that a snapshot needs: those that matter, in the aperture or next to it.
 Box imaged_part(const Domain& domain, const Box& active);
 
 }  // namespace lilliput::rtm

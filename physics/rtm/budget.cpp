@@ -25,6 +25,10 @@ bool has_gpu() { return back_end_name() == "CUDA"; }
 std::string size_text(Bytes bytes) { return format_bytes(static_cast<std::int64_t>(bytes)); }
 void at_least(Bytes& bytes, Bytes least) { bytes = std::max(bytes, least); }
 
+Bytes least_in(const Group& crew, Bytes bytes) {
+  return static_cast<Bytes>(-crew.largest(-static_cast<double>(bytes)));
+}
+
 /// The most that any one shot takes.
 struct Needs {
   Bytes device = 0;  ///< for one wave, without snapshots
@@ -41,10 +45,15 @@ struct Needs {
 class Room {
  public:
   Room(const Problem& problem, const Needs& needs) {
-    const auto usable = [](std::int64_t free) { return static_cast<Bytes>(free) / 100 * 94; };
-    const Bytes host = usable(free_host_memory());
+    const auto usable = [&](std::int64_t free, int sharers) {
+      return least_in(problem.crew, static_cast<Bytes>(free) / 100 * 94 / sharers);
+    };
+    const Bytes host = usable(free_host_memory(), problem.ranks_on_node);
     require(needs.host + (has_gpu() ? 0 : needs.device), host, "memory");
-    const Bytes free = has_gpu() ? usable(free_device_memory()) : host - needs.host;
+    const Bytes free =
+        has_gpu() ? usable(free_device_memory(),
+                           divide_up(problem.ranks_on_node, static_cast<int>(find_gpus().size())))
+                  : host - needs.host;
     const Bytes device = std::min(free, problem.solver.memory.value_or(free));
     require(needs.device, device, device < free ? "memory under solver.memory" : "GPU memory");
     on_device = device - needs.device;
@@ -103,7 +112,7 @@ void add_shot(const Problem& problem, const ImageOptions* options, const ShotGeo
         Bytes{2} * footprint_width * (earth.grid.dimensions == 3 ? footprint_width : 1);
     per_receiver += runs * (sizeof(Runs::Term) + sizeof(Runs::Start));
     fields += options->illumination ? 2 : 1;
-    host = 2 * host + (has_gpu() ? domain.aperture.cells() * sizeof(float) : 0);
+    host = 2 * host + (has_gpu() ? domain.own(domain.aperture).cells() * sizeof(float) : 0);
     needs.backward_updates +=
         updates * static_cast<double>(group_by_offset(shot, options->offsets).size());
     add_snapshots(domain, clock, active, Quantiser(plan.snapshot_resolution), needs);
@@ -120,6 +129,11 @@ Needs add_shots(const Problem& problem, const ImageOptions* options, const Surve
   plan.shots = survey.shots();
   for (std::size_t shot = 0; shot < survey.shots(); ++shot) {
     add_shot(problem, options, survey.geometry(shot), survey.time(shot), plan, needs);
+  }
+  // The ranks of a crew must make the same choices.
+  for (Bytes* bytes :
+       {&needs.device, &needs.host, &needs.state, &needs.snapshot, &needs.snapshots}) {
+    *bytes = static_cast<Bytes>(problem.crew.largest(static_cast<double>(*bytes)));
   }
   return needs;
 }
@@ -139,7 +153,8 @@ void add_totals(const Problem& problem, const Needs& needs, Plan& plan) {
     plan.host_bytes += property->values.size() * sizeof(float);
   }
   plan.cell_updates += needs.forward_updates + needs.backward_updates;
-  plan.estimated_seconds = plan.cell_updates / updates_per_second(earth.physics);
+  plan.estimated_seconds =
+      plan.cell_updates / updates_per_second(earth.physics) / problem.crew.count();
 }
 
 /// The three ways of keeping snapshots, and what each would take.
@@ -244,7 +259,9 @@ void budget_migration(const Problem& problem, const ImageOptions& options, const
   const Bytes stacks = std::max<Bytes>(options.offsets.size(), 1) + (options.illumination ? 1 : 0);
   needs.host +=
       stacks * problem.earth.grid.cells() * (2 * sizeof(std::int64_t) + 2 * sizeof(float));
-  choose_snapshots(options.snapshots, Keeping(needs, Room(problem, needs), scratch.free_bytes()),
+  choose_snapshots(options.snapshots,
+                   Keeping(needs, Room(problem, needs),
+                           least_in(problem.crew, scratch.free_bytes() / problem.ranks_on_node)),
                    plan);
   add_totals(problem, needs, plan);
 }

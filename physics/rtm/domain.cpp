@@ -1,9 +1,13 @@
 #include "physics/rtm/domain.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
 #include "physics/rtm/absorber.hpp"
+#include "physics/rtm/blocks.hpp"
 #include "physics/rtm/footprint.hpp"
 
 namespace lilliput::rtm {
@@ -91,7 +95,14 @@ Domain::Domain(const Problem& problem, const Plan& plan, const ShotGeometry& sho
     : stencil(problem.solver.order),
       free_surface(problem.solver.free_surface),
       grid(problem.earth.grid),
-      aperture{{0, 0, 0}, {1, 1, 1}} {
+      aperture{{0, 0, 0}, {1, 1, 1}},
+      crew(problem.crew) {
+  add_sides(problem, plan, shot, duration);
+  take_part(problem.earth.physics);
+}
+
+void Domain::add_sides(const Problem& problem, const Plan& plan, const ShotGeometry& shot,
+                       double duration) {
   const Bounds receivers(shot.receivers);
   for (int axis = 0; axis < 3; ++axis) {
     if (!grid.has_axis(axis)) continue;
@@ -117,7 +128,34 @@ Domain::Domain(const Problem& problem, const Plan& plan, const ShotGeometry& sho
   const int padding = round_up(grid.shape[z_axis], row_rule().granule) - grid.shape[z_axis];
   sides[z_axis][1].layer += padding;
   grid.shape[z_axis] += padding;
-  layout = layout_of(grid, stencil.radius);
+}
+
+// Cuts fall between the tiles of fx16 and the blocks of snapshots, and so change no bit.
+void Domain::take_part(Physics physics) {
+  const bool tilted = physics == Physics::tti;
+  const bool has_y = grid.has_axis(y_axis);
+  const int depth = std::max((tilted ? 2 : 1) * stencil.radius, footprint_radius);
+  constexpr double cost_of_short_rows = 4;
+  const auto chosen = Decomposition::choose(
+      {{{grid.shape[x_axis], has_y ? 1 << tile_bits : block_length, depth},
+        {grid.shape[y_axis], block_length, depth},
+        {grid.shape[z_axis], block_width, widest_vector, cost_of_short_rows}}},
+      crew.count());
+  if (!chosen) {
+    throw InputError("solver.ranks_per_shot",
+                     fmt::format("a shot's grid of {} cells is too small to cut into {} parts",
+                                 grid.cells(), crew.count()),
+                     "lower solver.ranks_per_shot");
+  }
+  cuts = *chosen;
+  part = cuts.part(crew.index());
+
+  const Box whole{{0, 0, free_surface ? -stencil.radius : 0},
+                  {grid.shape[x_axis], grid.shape[y_axis], grid.shape[z_axis]}};
+  filled = tilted ? intersection(dilated(part, stencil.radius), whole) : part;
+  // Slopes are written in the halo too, a whole vector at a time.
+  halo = {depth, has_y ? depth : 0, tilted ? widest_vector : depth};
+  layout = layout_of({part.size(x_axis), part.size(y_axis), part.size(z_axis)}, halo);
 }
 
 }  // namespace lilliput::rtm

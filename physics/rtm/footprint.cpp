@@ -59,12 +59,13 @@ void fold_at_surface(Footprint& footprint) {
 }
 
 /// The first z of each run in which a point has weight, with the point, by depth.
-std::vector<std::pair<int, int>> depths_touched(const std::vector<Footprint>& points) {
+std::vector<std::pair<int, int>> depths_touched(const std::vector<Footprint>& points, int nz) {
   std::vector<std::pair<int, int>> touched;
   for (int point = 0; point < static_cast<int>(points.size()); ++point) {
     for (int k = 0; k < footprint_width; ++k) {
-      if (points[point].weights[z_axis][k] == 0) continue;
-      const std::pair entry{round_down(points[point].first[z_axis] + k, footprint_width), point};
+      const int z = points[point].first[z_axis] + k;
+      if (points[point].weights[z_axis][k] == 0 || z < 0 || z >= nz) continue;
+      const std::pair entry{round_down(z, footprint_width), point};
       if (touched.empty() || touched.back() != entry) touched.push_back(entry);
     }
   }
@@ -74,12 +75,13 @@ std::vector<std::pair<int, int>> depths_touched(const std::vector<Footprint>& po
 
 /// Calls visit(row, weight) for each row of the grid in which the footprint has weight.
 template <class Visit>
-void for_each_row(const Footprint& footprint, int ny, const Visit& visit) {
+void for_each_row(const Footprint& footprint, int nx, int ny, const Visit& visit) {
   for (int i = 0; i < footprint_width; ++i) {
     for (int j = 0; j < footprint_width; ++j) {
       const float weight = footprint.weights[x_axis][i] * footprint.weights[y_axis][j];
-      if (weight == 0) continue;
-      visit(Index{footprint.first[x_axis] + i} * ny + footprint.first[y_axis] + j, weight);
+      const int x = footprint.first[x_axis] + i;
+      const int y = footprint.first[y_axis] + j;
+      if (weight != 0 && x >= 0 && x < nx && y >= 0 && y < ny) visit(Index{x} * ny + y, weight);
     }
   }
 }
@@ -95,25 +97,27 @@ std::vector<Footprint> footprints(const Domain& domain, const Plan& plan,
             kaiser_beta(plan, domain.grid.spacing[axis]));
     }
     if (domain.free_surface) fold_at_surface(result[point]);
+    for (int axis = 0; axis < 3; ++axis) result[point].first[axis] -= domain.part.low[axis];
   }
   return result;
 }
 
 // A counting sort by row, which keeps the order by depth and point within each row.
 Runs::Runs(const Domain& domain, const std::vector<Footprint>& points) {
-  const int ny = domain.grid.shape[y_axis];
-  const Index rows = Index{domain.grid.shape[x_axis]} * ny;
-  const auto touched = depths_touched(points);
+  const int nx = domain.layout.shape[x_axis];
+  const int ny = domain.layout.shape[y_axis];
+  const Index rows = Index{nx} * ny;
+  const auto touched = depths_touched(points, domain.layout.shape[z_axis]);
   std::vector<Index> next(rows + 1);
   for (const auto& entry : touched) {
-    for_each_row(points[entry.second], ny, [&](Index row, float) { ++next[row + 1]; });
+    for_each_row(points[entry.second], nx, ny, [&](Index row, float) { ++next[row + 1]; });
   }
   std::partial_sum(next.begin(), next.end(), next.begin());
 
   terms.resize(next.back());
   std::vector<int> depths(terms.size());
   for (const auto& entry : touched) {
-    for_each_row(points[entry.second], ny, [&](Index row, float weight) {
+    for_each_row(points[entry.second], nx, ny, [&](Index row, float weight) {
       depths[next[row]] = entry.first;
       terms[next[row]++] = {entry.second, weight};
     });

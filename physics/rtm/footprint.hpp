@@ -13,15 +13,15 @@ inline constexpr int footprint_width = 2 * footprint_radius;
 /// A product of Kaiser-windowed sincs (Hicks 2002, Geophysics 67, 156). Sources and receivers use
 /// the same weights, so that swapping them changes nothing.
 struct Footprint {
-  int first[3];  ///< the cell of the first weight
+  int first[3];  ///< the cell of the first weight, as the layout counts
   float weights[3][footprint_width];
 };
 
 std::vector<Footprint> footprints(const Domain& domain, const Plan& plan,
                                   const std::vector<Point>& points);
 
-/// Footprints regrouped by the cells they touch, so that one thread owns each cell and adds its
-/// points in a fixed order. A run is `footprint_width` aligned cells along z.
+/// Footprints regrouped by the cells of this rank that they touch, so that one thread owns each
+/// cell and adds its points in a fixed order. A run is `footprint_width` aligned cells along z.
 struct Runs {
   struct Start {
     int x, y, z;

@@ -109,8 +109,8 @@ struct LayerMemory {
   LILLIPUT_INLINE float* operator[](int number) const { return first + number * stride; }
 };
 
-/// The work of one sweep at one cell.
-template <class Lanes, int Radius, bool Packed>
+/// The work of one sweep at one cell; without `Layers`, one that is known to lie outside them.
+template <class Lanes, int Radius, bool Packed, bool Layers = true>
 class Update {
  public:
   using Real = typename Lanes::Real;
@@ -140,7 +140,60 @@ class Update {
     }
   }
 
+  /// Asks the cache for all that this cell will be the first to read.
+  template <Sweep Kind>
+  LILLIPUT_INLINE void look_ahead() const {
+    const Coefficients& medium = step_.medium;
+    const Index at = cell_.at;
+    const Index head = neighbour<x_axis>(Radius).at;
+    prefetch(step_.p + head);
+    if constexpr (Kind == Sweep::slopes || Kind == Sweep::tilted) {
+      look_ahead(medium.axis[x_axis], Kind == Sweep::tilted ? head : at);
+      if (step_.has_y) look_ahead(medium.axis[y_axis], at);
+      look_ahead(medium.axis[z_axis], at);
+      prefetch(step_.p_slope + (Kind == Sweep::tilted ? head : at));
+      prefetch(step_.q_slope + (Kind == Sweep::tilted ? head : at));
+    }
+    if constexpr (Kind == Sweep::slopes) {
+      prefetch(step_.q + head);
+    } else {
+      prefetch(step_.p_next + at);
+      look_ahead(medium.courant, at);
+      look_ahead_in_layer<x_axis>();
+      look_ahead_in_layer<y_axis>();
+      look_ahead_in_layer<z_axis>();
+    }
+    if constexpr (Kind == Sweep::vertical || Kind == Sweep::tilted) {
+      prefetch(step_.q + at);
+      prefetch(step_.q_next + at);
+      look_ahead(medium.stretch, at);
+      look_ahead(medium.anellipticity, at);
+    }
+  }
+
  private:
+  template <int Axis>
+  [[nodiscard]] LILLIPUT_INLINE bool in_layer() const {
+    return Layers && LayerMemory<Axis>::holds(step_, cell_);
+  }
+
+  LILLIPUT_INLINE static void look_ahead(const Coefficient& property, Index at) {
+    if constexpr (Packed) {
+      prefetch(property.codes + at);
+    } else {
+      prefetch(property.values + at);
+    }
+  }
+
+  template <int Axis>
+  LILLIPUT_INLINE void look_ahead_in_layer() const {
+    if (!in_layer<Axis>()) return;
+    const LayerMemory<Axis> memory(step_, cell_);
+    prefetch(memory[0]);
+    prefetch(memory[1]);
+    prefetch(memory[2]);
+  }
+
   /// p_tt = vp^2 laplacian(p)
   LILLIPUT_INLINE void isotropic(const Values& p_along_x) const {
     const Real before = Lanes::load_once(step_.p_next + cell_.at);
@@ -233,10 +286,9 @@ class Update {
     if (step_.has_y) yy = line<y_axis>(Field{step_.p}).second_difference(step_.second[y_axis]);
     Real xx = p_along_x.second_difference(step_.second[x_axis]);
     Real zz = along_z.second_difference(step_.second[z_axis]);
-    if (LayerMemory<z_axis>::holds(step_, cell_)) zz = stretched<z_axis>(zz, along_z);
-    if (LayerMemory<x_axis>::holds(step_, cell_)) xx = stretched<x_axis>(xx, p_along_x);
-    if (LayerMemory<y_axis>::holds(step_, cell_))
-      yy = stretched<y_axis>(yy, line<y_axis>(Field{step_.p}));
+    if (in_layer<z_axis>()) zz = stretched<z_axis>(zz, along_z);
+    if (in_layer<x_axis>()) xx = stretched<x_axis>(xx, p_along_x);
+    if (in_layer<y_axis>()) yy = stretched<y_axis>(yy, line<y_axis>(Field{step_.p}));
     return {xx + yy, zz};
   }
 

@@ -1,16 +1,14 @@
 #include "physics/rtm/layout.hpp"
 
-#include <algorithm>
-
 namespace lilliput::rtm {
 
-Box intersection(const Box& one, const Box& other) {
-  Box both{};
+Box shifted(const Box& box, const Index3& by) {
+  Box moved = box;
   for (int axis = 0; axis < 3; ++axis) {
-    both.low[axis] = std::max(one.low[axis], other.low[axis]);
-    both.high[axis] = std::min(one.high[axis], other.high[axis]);
+    moved.low[axis] += by[axis];
+    moved.high[axis] += by[axis];
   }
-  return both;
+  return moved;
 }
 
 Box dilated(const Box& box, int cells) {
@@ -22,17 +20,18 @@ Box dilated(const Box& box, int cells) {
   return wider;
 }
 
-Layout layout_of(const Grid& grid, int radius) {
+Layout layout_of(const Index3& shape, const Index3& halo) {
   const RowRule rule = row_rule();
   const int odd = rule.staggered ? 1 : 0;
-  const auto [nx, ny, nz] = grid.shape;
-  const int y_halo = grid.dimensions == 3 ? radius : 0;
-
+  const auto [nx, ny, nz] = shape;
   Layout layout{{nx, ny, nz}, 0, 0, 0, 0};
-  layout.row = (divide_up(nz + 2 * radius, rule.alignment) | odd) * rule.alignment;
-  layout.plane = Index{(ny + 2 * y_halo) | odd} * layout.row;
-  layout.origin = layout.offset(radius, y_halo, rule.alignment);
-  layout.size = layout.offset(nx + 2 * radius, 0, 2 * rule.alignment);
+  const int floats = round_up(nz, widest_vector) + 2 * halo[z_axis];
+  layout.row = (divide_up(floats, rule.alignment) | odd) * rule.alignment;
+  layout.plane = Index{(ny + 2 * halo[y_axis]) | odd} * layout.row;
+  // Whole vectors are read beside the halo's own.
+  constexpr int slack = 2 * widest_vector;
+  layout.origin = layout.offset(halo[x_axis], halo[y_axis], slack);
+  layout.size = layout.offset(nx + 2 * halo[x_axis], 0, 2 * slack);
   return layout;
 }
 

@@ -1,28 +1,27 @@
 // Where a shot's cells lie in memory. Wavefields, coefficients and images share one layout.
 #pragma once
 
+#include "core/cell_box.hpp"
 #include "physics/rtm/grid.hpp"
 #include "platforms/math.hpp"
 
 namespace lilliput::rtm {
 
-constexpr int round_down(int value, int unit) { return value / unit * unit; }
+using Box = CellBox;
 
-/// The cells from `low` up to, but without, `high`.
-struct Box {
-  int low[3];
-  int high[3];
+/// Towards minus infinity.
+constexpr int round_down(int value, int unit) { return value - (value % unit + unit) % unit; }
 
-  [[nodiscard]] LILLIPUT_INLINE int size(int axis) const { return high[axis] - low[axis]; }
-  [[nodiscard]] bool empty() const { return size(0) <= 0 || size(1) <= 0 || size(2) <= 0; }
-  [[nodiscard]] Index cells() const { return empty() ? 0 : Index{size(0)} * size(1) * size(2); }
-};
+LILLIPUT_INLINE bool holds(const Box& box, int x, int y, int z) {
+  return x >= box.low[x_axis] && x < box.high[x_axis] && y >= box.low[y_axis] &&
+         y < box.high[y_axis] && z >= box.low[z_axis] && z < box.high[z_axis];
+}
 
-Box intersection(const Box& one, const Box& other);
 Box dilated(const Box& box, int cells);
+Box shifted(const Box& box, const Index3& by);
 
-/// Rows along z are aligned and contiguous. A halo one stencil radius deep surrounds the cells;
-/// it holds zeros, or the mirror image above a free surface.
+/// Rows along z are aligned and contiguous. A halo surrounds the cells: it holds another rank's
+/// cells, the mirror image above a free surface, or else zeros.
 struct Layout {
   int shape[3];
   int row;       ///< floats from one row to the next
@@ -37,6 +36,9 @@ struct Layout {
   [[nodiscard]] Box all() const { return {{0, 0, 0}, {shape[0], shape[1], shape[2]}}; }
 };
 
+/// Cells along z that any back end takes at once.
+inline constexpr int widest_vector = 16;
+
 /// `fx16` shares a scale between the cells of a horizontal square of 2^tile_bits on a side.
 inline constexpr int tile_bits = 2;
 
@@ -48,6 +50,6 @@ struct RowRule {
 };
 RowRule row_rule();
 
-Layout layout_of(const Grid& grid, int radius);
+Layout layout_of(const Index3& shape, const Index3& halo);
 
 }  // namespace lilliput::rtm

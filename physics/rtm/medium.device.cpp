@@ -48,7 +48,7 @@ struct Recipe {
   float spacing[3];     ///< in units of the elliptic zone's radius
 
   LILLIPUT_INLINE Sample operator()(int x, int y, int z) const {
-    const int cell[3] = {x, y, abs(z)};  // the medium is even about a free surface
+    const int cell[3] = {x, y, abs(z)};  // mirrored above a free surface
     int inside[3];
     for (int axis = 0; axis < 3; ++axis) {
       inside[axis] = min(max(cell[axis], aperture.low[axis]), aperture.high[axis] - 1);
@@ -59,6 +59,7 @@ struct Recipe {
     Sample sample{{courant * courant}};
     if (physics != Physics::isotropic) add_thomsen(sample, node, cell, inside);
     if (physics == Physics::tti && !in_layer(cell, inside)) add_axis(sample, node);
+    if (z < 0) sample.values[5] = -sample.values[5];
     return sample;
   }
 
@@ -102,28 +103,33 @@ struct Recipe {
 struct TileWriter {
   Recipe recipe;
   Precision precision;
+  bool has_y;
+  Box part;
   Layout layout;
   Layout tiles;
   Coefficient targets[Sample::count];
 
   LILLIPUT_INLINE void operator()(int tile_x, int tile_y, int z) const {
     const Box cells{{tile * tile_x, tile * tile_y, z},
-                    {min(tile * (tile_x + 1), layout.shape[x_axis]),
-                     min(tile * (tile_y + 1), layout.shape[y_axis]), z + 1}};
+                    {tile * (tile_x + 1), has_y ? tile * (tile_y + 1) : 1, z + 1}};
     Sample scales{};
     if (precision == Precision::fx16) scales = fit_scales(cells, tiles.offset(tile_x, tile_y, z));
     for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
       for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
-        write(recipe(x, y, z), scales, layout.offset(x, y, z));
+        write(sample_at(x, y, z), scales, layout.offset(x, y, z));
       }
     }
+  }
+
+  [[nodiscard]] LILLIPUT_INLINE Sample sample_at(int x, int y, int z) const {
+    return recipe(part.low[x_axis] + x, part.low[y_axis] + y, part.low[z_axis] + z);
   }
 
   [[nodiscard]] LILLIPUT_INLINE Sample fit_scales(const Box& cells, Index at) const {
     Sample scales{};
     for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
       for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
-        const Sample sample = recipe(x, y, cells.low[z_axis]);
+        const Sample sample = sample_at(x, y, cells.low[z_axis]);
         for (int i = 0; i < Sample::count; ++i) {
           scales.values[i] = max(scales.values[i], abs(sample.values[i]) / Code::top_level);
         }
@@ -199,13 +205,13 @@ class Slabs {
     return static_cast<int>(std::max<Index>(1, staging_floats / (tile * plane_)));
   }
 
-  void show(const Exec& exec, int first_tile, Recipe& recipe) {
+  void show(const Exec& exec, int first_x, Recipe& recipe) {
     const Box& aperture = domain_.aperture;
     const auto inside = [&](int x) {
       return std::clamp(x, aperture.low[x_axis], aperture.high[x_axis] - 1);
     };
-    const int first = inside(tile * first_tile);
-    const int planes = inside(tile * (first_tile + tiles_per_slab()) - 1) - first + 1;
+    const int first = inside(first_x);
+    const int planes = inside(first_x + tile * tiles_per_slab() - 1) - first + 1;
     recipe.plane = on_gpu ? plane_ : model_plane();
     recipe.origin =
         domain_.first[z_axis] - first * recipe.plane - Index{aperture.low[y_axis]} * recipe.row;
@@ -249,11 +255,21 @@ class Slabs {
   std::size_t next_ = 0;
 };
 
+/// The last tiles may reach into the halo.
+Box tiles_over(Box cells) {
+  for (const int axis : {x_axis, y_axis}) {
+    cells.low[axis] = round_down(cells.low[axis], tile) / tile;
+    cells.high[axis] = divide_up(cells.high[axis], tile);
+  }
+  return cells;
+}
+
 void write_tiles(const Exec& exec, const TileWriter& writer, const Box& tiles) {
   for_each(
       exec, "rtm::medium::write", tiles.cells(), KOKKOS_LAMBDA(Index i) {
         const auto column = static_cast<int>(i / tiles.size(z_axis));
-        writer(tiles.low[x_axis] + column / tiles.size(y_axis), column % tiles.size(y_axis),
+        writer(tiles.low[x_axis] + column / tiles.size(y_axis),
+               tiles.low[y_axis] + column % tiles.size(y_axis),
                tiles.low[z_axis] + static_cast<int>(i % tiles.size(z_axis)));
       });
 }
@@ -269,8 +285,13 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
   all.mask = precision == Precision::fx16 ? 0 : INT32_MIN | Code::top_level << all.shift;
   all.tiles = tile_layout(domain, precision);
 
-  TileWriter writer{
-      recipe_for(earth, plan, domain, source), precision, domain.layout, all.tiles, {}};
+  TileWriter writer{recipe_for(earth, plan, domain, source),
+                    precision,
+                    domain.grid.has_axis(y_axis),
+                    domain.part,
+                    domain.layout,
+                    all.tiles,
+                    {}};
   const auto held = [&](Range range) { return hold(exec, precision, domain.layout, range); };
   const auto courant = [&](float vp) { return std::pow(vp * writer.recipe.dt_over_h, 2.0F); };
   const float most = plan.earth.epsilon.high;
@@ -289,13 +310,13 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
   }
 
   Slabs slabs(earth, domain);
-  Box tiles = all.tiles.all();
-  tiles.low[z_axis] = domain.free_surface ? -domain.stencil.radius : 0;
-  for (int first = 0; first < all.tiles.shape[x_axis]; first += slabs.tiles_per_slab()) {
-    slabs.show(exec, first, writer.recipe);
-    tiles.low[x_axis] = first;
-    tiles.high[x_axis] = std::min(first + slabs.tiles_per_slab(), all.tiles.shape[x_axis]);
-    write_tiles(exec, writer, tiles);
+  const Box tiles = tiles_over(domain.local(domain.filled));
+  for (int first = tiles.low[x_axis]; first < tiles.high[x_axis]; first += slabs.tiles_per_slab()) {
+    slabs.show(exec, domain.part.low[x_axis] + tile * first, writer.recipe);
+    Box slab = tiles;
+    slab.low[x_axis] = first;
+    slab.high[x_axis] = std::min(first + slabs.tiles_per_slab(), tiles.high[x_axis]);
+    write_tiles(exec, writer, slab);
   }
   exec.fence();
 }

@@ -9,11 +9,20 @@
 namespace lilliput::rtm {
 namespace {
 
-/// Copies the aperture's cells side by side into `result`, if asked as minus their Laplacian.
-void extract(const Propagator& propagator, const float* field, bool laplacian, float* result) {
-  const Box aperture = propagator.domain.aperture;
-  const Layout layout = propagator.domain.layout;
-  const auto& spacing = propagator.domain.grid.spacing;
+/// Copies this rank's cells of the aperture side by side into `result`, if asked as minus their
+/// Laplacian.
+void extract(const Propagator& propagator, float* field, bool laplacian, float* result) {
+  const Domain& domain = propagator.domain;
+  if (laplacian) {
+    HaloExchange halos(domain.crew, domain.cuts, halo_shape(domain, 1));
+    halos.start(propagator.exec, {field});
+    halos.finish(propagator.exec, {field});
+    propagator.exec.fence();
+  }
+  const Box aperture = domain.own(domain.aperture);
+  const int surface = -domain.part.low[z_axis];
+  const Layout layout = domain.layout;
+  const auto& spacing = domain.grid.spacing;
   const auto along_x = static_cast<float>(1 / (spacing[x_axis] * spacing[x_axis]));
   const auto along_y = static_cast<float>(1 / (spacing[y_axis] * spacing[y_axis]));
   const auto along_z = static_cast<float>(1 / (spacing[z_axis] * spacing[z_axis]));
@@ -28,7 +37,8 @@ void extract(const Propagator& propagator, const float* field, bool laplacian, f
         float value = *cell;
         if (laplacian) {
           const float twice = 2 * value;
-          const float above = cell[z == 0 ? 1 : -1];  // the image is even about a free surface
+          const float above =
+              cell[z == surface ? 1 : -1];  // the image is even about a free surface
           value = along_x * (twice - cell[-layout.plane] - cell[layout.plane]) +
                   along_z * (twice - above - cell[1]);
           if (has_y) value += along_y * (twice - cell[-layout.row] - cell[layout.row]);
@@ -65,9 +75,9 @@ class Migration::OnDevice {
     const auto preparing = timetable_.time("preparing shots");
     const Propagator propagator(exec_, problem_, plan_, gather.geometry, gather.time);
     const Emitter source(propagator, gather.geometry.source);
-    Wavefield forward(propagator, work_);
+    Wavefield forward(propagator, work_, timetable_);
     std::optional<Wavefield> second;
-    if (plan_.snapshots == SnapshotMode::recompute) second.emplace(propagator, work_);
+    if (plan_.snapshots == SnapshotMode::recompute) second.emplace(propagator, work_, timetable_);
     Wavefield& backward = second ? *second : forward;
 
     SourceHistory history = [&] {
@@ -135,7 +145,7 @@ class Migration::OnDevice {
     extract(propagator, field.data() + propagator.domain.layout.origin, laplacian,
             spent.spare_room());
     if (!on_gpu) return spent.spare_room();
-    const Index cells = propagator.domain.aperture.cells();
+    const Index cells = part_of_model(propagator.domain).cells();
     if (static_cast<Index>(on_host_.size()) < cells)
       on_host_ = allocate<float, Kokkos::HostSpace>("rtm::image::host", cells);
     copy_bytes(exec_, on_host_.data(), spent.spare_room(), cells * sizeof(float));
@@ -144,12 +154,7 @@ class Migration::OnDevice {
   }
 
   static Box part_of_model(const Domain& domain) {
-    Box part = domain.aperture;
-    for (int axis = 0; axis < 3; ++axis) {
-      part.low[axis] += domain.first[axis];
-      part.high[axis] += domain.first[axis];
-    }
-    return part;
+    return shifted(intersection(domain.aperture, domain.part), domain.first);
   }
 
   const Problem& problem_;
@@ -183,6 +188,7 @@ Image migrate_survey(const Problem& problem, const ImageOptions& options, const 
   Stacks stacks(problem.earth.grid, options);
   for (std::size_t shot = 0; shot < gathers.shots(); ++shot)
     migration.add_shot(gathers.read(shot), stacks);
+  for (Stack& stack : stacks.all()) stack.pool(problem.crew);
   Image image = stacks.image();
   image.snapshots = migration.traffic();
   return image;

@@ -30,7 +30,7 @@ class Migration {
   std::unique_ptr<OnDevice> on_device_;
 };
 
-/// Migrates and stacks every shot in turn.
+/// Migrates and stacks every shot in turn. The crew's first rank gets the image.
 Image migrate_survey(const Problem& problem, const ImageOptions& options, const Plan& plan,
                      GatherSource& gathers, Scratch& scratch, Timetable& timetable);
 

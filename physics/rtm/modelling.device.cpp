@@ -12,7 +12,7 @@ void model_shot(const Problem& problem, const Plan& plan, Gather& gather, WorkDo
   const Propagator propagator(Exec(), problem, plan, gather.geometry, gather.time);
   const Emitter source(propagator, gather.geometry.source);
   const Recorder receivers(propagator, gather.geometry.receivers);
-  Wavefield wave(propagator, work);
+  Wavefield wave(propagator, work, timetable);
   {
     const auto propagating = timetable.time("forward propagation");
     const Clock& clock = propagator.clock;

@@ -22,7 +22,8 @@ struct Problem {
   EarthModel earth;
   Wavelet wavelet;
   SolverOptions solver;
-  Group crew;  ///< the ranks that share each shot's grid
+  Group crew;             ///< the ranks that share each shot's grid
+  int ranks_on_node = 1;  ///< that share this one's memory, GPUs and scratch folder
 };
 
 struct Plan {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "physics/rtm/formulas.hpp"
 
@@ -110,7 +111,8 @@ Emitter::Emitter(const Propagator& propagator, const Point& source)
     : Emitter(propagator, {source}, propagator.plan.wavelet.samples,
               wavelet_resampling(propagator.plan)) {}
 
-void Emitter::emit(const Exec& exec, int level, float* p, float* q) const {
+void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& box,
+                   bool inside) const {
   const Footprint* const points = footprints_.data();
   const Runs::Start* const starts = starts_.data();
   const Runs::Term* const terms = terms_.data();
@@ -121,6 +123,7 @@ void Emitter::emit(const Exec& exec, int level, float* p, float* q) const {
   for_each(
       exec, "rtm::points::emit", static_cast<Index>(starts_.size()) - 1, KOKKOS_LAMBDA(Index i) {
         const Runs::Start run = starts[i];
+        if (holds(box, run.x, run.y, run.z) != inside) return;
         float sums[width] = {};
         for (Index term = run.first_term; term < starts[i + 1].first_term; ++term) {
           const Footprint& point = points[terms[term].point];
@@ -146,10 +149,22 @@ void Emitter::emit(const Exec& exec, int level, float* p, float* q) const {
 Recorder::Recorder(const Propagator& propagator, const std::vector<Point>& points)
     : propagator_(propagator),
       recorded_(propagator.clock.every(propagator.clock.stride)),
-      footprints_(upload(propagator.exec, "rtm::points::footprints",
-                         footprints(propagator.domain, propagator.plan, points))),
-      samples_(zeros<float>(propagator.exec, "rtm::points::samples",
-                            static_cast<Index>(points.size() * recorded_.samples))) {}
+      count_(points.size()) {
+  std::vector<Footprint> placed = footprints(propagator.domain, propagator.plan, points);
+  constexpr int centre = footprint_radius - 1;  // the halo is deep enough for the cells around it
+  for (std::size_t point = 0; point < count_; ++point) {
+    const int* first = placed[point].first;
+    if (!holds(propagator.domain.layout.all(), first[x_axis] + centre, first[y_axis] + centre,
+               first[z_axis] + centre))
+      continue;
+    placed[own_.size()] = placed[point];
+    own_.push_back(point);
+  }
+  placed.resize(own_.size());
+  footprints_ = upload(propagator.exec, "rtm::points::footprints", placed);
+  samples_ = zeros<float>(propagator.exec, "rtm::points::samples",
+                          static_cast<Index>(own_.size() * recorded_.samples));
+}
 
 void Recorder::record(int level, const float* p) const {
   const Footprint* const points = footprints_.data();
@@ -171,7 +186,20 @@ std::vector<float> Recorder::traces(const TimeAxis& time, double unit) const {
   how.dt = propagator_.clock.dt;
   how.gain = unit;
   how.fade = propagator_.clock.fade;
-  return resample(download(propagator_.exec, samples_), how);
+  std::vector<float> own = resample(download(propagator_.exec, samples_), how);
+  const Group& crew = propagator_.domain.crew;
+  if (crew.count() == 1) return own;
+
+  // Each trace is all zero bits on every rank but one.
+  std::vector<std::int32_t> bits(count_ * time.samples);
+  for (std::size_t trace = 0; trace < own_.size(); ++trace) {
+    std::memcpy(&bits[own_[trace] * time.samples], &own[trace * time.samples],
+                time.samples * sizeof(float));
+  }
+  crew.sum(bits.data(), bits.size());
+  std::vector<float> all(bits.size());
+  std::memcpy(all.data(), bits.data(), all.size() * sizeof(float));
+  return all;
 }
 
 }  // namespace lilliput::rtm

@@ -19,7 +19,8 @@ class Emitter {
   Emitter(const Propagator& propagator, const Point& source);
 
   /// Adds the right-hand side at a time level to the fields of the next. `q` may be null.
-  void emit(const Exec& exec, int level, float* p, float* q) const;
+  /// Only the cells inside `box`, or only those outside it, whose sides along z are whole runs.
+  void emit(const Exec& exec, int level, float* p, float* q, const Box& box, bool inside) const;
 
   /// Pascals for a unit of the wavefield. Traces are scaled to about 1, whatever their own unit.
   [[nodiscard]] double unit() const { return unit_; }
@@ -42,12 +43,14 @@ class Recorder {
 
   void record(int level, const float* p) const;
 
-  /// Free of time dispersion, and multiplied by `unit`.
+  /// Free of time dispersion, and multiplied by `unit`. Collective over the crew.
   [[nodiscard]] std::vector<float> traces(const TimeAxis& time, double unit) const;
 
  private:
   const Propagator& propagator_;
   TimeAxis recorded_;
+  std::size_t count_;
+  std::vector<std::size_t> own_;  ///< the points that this rank records
   Array<Footprint> footprints_;
   Array<float> samples_;
 };

@@ -46,12 +46,13 @@ Propagator::Propagator(const Exec& queue, const Problem& problem, const Plan& jo
   const auto keep = [&](const Array<float>& array) { return arrays.emplace_back(array).data(); };
   for (int axis = 0; axis < 3; ++axis) {
     const Absorber absorber(domain, axis, problem.earth, plan);
+    const int start = domain.part.low[axis];
     step.layers[axis] = {absorber.low,
                          absorber.high,
                          absorber.cells,
-                         keep(upload(exec, "rtm::layer::keep", absorber.keep)),
-                         keep(upload(exec, "rtm::layer::slope", absorber.slope)),
-                         keep(upload(exec, "rtm::layer::friction", absorber.friction)),
+                         keep(upload(exec, "rtm::layer::keep", absorber.keep)) + start,
+                         keep(upload(exec, "rtm::layer::slope", absorber.slope)) + start,
+                         keep(upload(exec, "rtm::layer::friction", absorber.friction)) + start,
                          nullptr};
   }
   if (step.physics == Physics::tti) {

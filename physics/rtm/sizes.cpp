@@ -6,11 +6,13 @@ namespace lilliput::rtm {
 
 Layout tile_layout(const Domain& domain, Precision precision) {
   constexpr int tile = 1 << tile_bits;
-  Grid tiles = domain.grid;
-  for (const int axis : {x_axis, y_axis}) tiles.shape[axis] = divide_up(tiles.shape[axis], tile);
-  Layout layout = layout_of(tiles, max_radius / tile);
+  const Layout& cells = domain.layout;
+  constexpr int halo = max_radius / tile;
+  Layout layout = layout_of({divide_up(cells.shape[x_axis], tile),
+                             divide_up(cells.shape[y_axis], tile), cells.shape[z_axis]},
+                            {halo, domain.grid.has_axis(y_axis) ? halo : 0, domain.halo[z_axis]});
   if (precision != Precision::fx16) {
-    layout.origin = row_rule().alignment;
+    layout.origin = Index{2} * widest_vector;
     layout.size = layout.row + 2 * layout.origin;
     layout.plane = layout.row = 0;
   }

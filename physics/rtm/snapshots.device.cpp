@@ -60,7 +60,7 @@ void Snapshots::take(int level, const float* source_field) {
     spill_->commit();
     entries_.push_back({blocks, nullptr, spill_->items() - 1});
   }
-  traffic_.raw_bytes += domain.aperture.cells() * sizeof(float);
+  traffic_.raw_bytes += domain.own(domain.aperture).cells() * sizeof(float);
   traffic_.stored_bytes += bytes;
 }
 

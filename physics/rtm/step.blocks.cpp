@@ -110,56 +110,12 @@ struct March {
       for (int k = 0; k < 2 * Radius; ++k) queue.values[k] = queue.values[k + 1];
       queue.values[2 * Radius] = QuadLanes::load(step.p + cell.at + Radius * plane);
       if (tiling.lookahead > 0 && cell.x + tiling.lookahead < end) {
-        look_ahead({cell.x + tiling.lookahead, cell.y, cell.z, cell.at + tiling.lookahead * plane});
+        Update<QuadLanes, Radius, Packed>(
+            step, {cell.x + tiling.lookahead, cell.y, cell.z, cell.at + tiling.lookahead * plane})
+            .template look_ahead<Kind>();
       }
       Update<QuadLanes, Radius, Packed>(step, cell).template apply<Kind>(queue);
     }
-  }
-
-  /// Asks for all that a later cell will be the first to read.
-  LILLIPUT_INLINE void look_ahead(const Cell& cell) const {
-    const Coefficients& medium = step.medium;
-    const Index head = cell.at + Radius * step.layout.plane;
-    prefetch(step.p + head);
-    if constexpr (Kind == Sweep::slopes || Kind == Sweep::tilted) {
-      look_ahead(medium.axis[x_axis], Kind == Sweep::tilted ? head : cell.at);
-      if (step.has_y) look_ahead(medium.axis[y_axis], cell.at);
-      look_ahead(medium.axis[z_axis], cell.at);
-    }
-    if constexpr (Kind == Sweep::slopes) {
-      prefetch(step.q + head);
-    } else {
-      prefetch(step.p_next + cell.at);
-      look_ahead(medium.courant, cell.at);
-      look_ahead_in_layer<x_axis>(cell);
-      look_ahead_in_layer<y_axis>(cell);
-      look_ahead_in_layer<z_axis>(cell);
-    }
-    if constexpr (Kind == Sweep::vertical || Kind == Sweep::tilted) {
-      prefetch(step.q + cell.at);
-      prefetch(step.q_next + cell.at);
-      look_ahead(medium.stretch, cell.at);
-      look_ahead(medium.anellipticity, cell.at);
-    }
-    if constexpr (Kind == Sweep::tilted) {
-      prefetch(step.p_slope + head);
-      prefetch(step.q_slope + head);
-    }
-  }
-
-  LILLIPUT_INLINE static void look_ahead(const Coefficient& property, Index at) {
-    if constexpr (Packed) {
-      prefetch(property.codes + at);
-    } else {
-      prefetch(property.values + at);
-    }
-  }
-
-  template <int Axis>
-  LILLIPUT_INLINE void look_ahead_in_layer(const Cell& cell) const {
-    if (!LayerMemory<Axis>::holds(step, cell)) return;
-    const LayerMemory<Axis> memory(step, cell);
-    for (int number = 0; number < 3; ++number) prefetch(memory[number]);
   }
 };
 

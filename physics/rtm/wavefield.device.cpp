@@ -1,6 +1,7 @@
 #include "physics/rtm/wavefield.hpp"
 
 #include <string>
+#include <utility>
 
 #include "core/error.hpp"
 #include "physics/rtm/absorber.hpp"
@@ -12,24 +13,33 @@ namespace {
 constexpr int steps_between_checks = 256;
 constexpr int steps_between_reports = 8;
 
-/// Fills the halo above a free surface with the image of the cells below: odd for a pressure, even
-/// for a slope, which only its flux along z reads. `other` may be null.
-void mirror(const Exec& exec, const Step& step, const Box& box, float* one, float* other,
-            float sign) {
-  if (box.low[z_axis] >= row_rule().granule + step.radius) return;
-  const Layout layout = step.layout;
-  const int radius = step.radius;
+/// Fills the halo above a free surface with the odd image of the cells below. `q` may be null.
+void mirror(const Exec& exec, const Domain& domain, const Box& active, float* p, float* q) {
+  const int depth = domain.halo[x_axis];
+  const Box whole{{0, 0, 0}, {domain.grid.shape[x_axis], domain.grid.shape[y_axis], 1}};
+  const Box box = domain.local(
+      intersection(dilated(active, depth), intersection(dilated(domain.part, depth), whole)));
+  if (box.empty() || domain.part.low[z_axis] > 0) return;
+  const Layout layout = domain.layout;
   const int rows = box.size(y_axis);
   for_each(
-      exec, "rtm::wavefield::mirror", Index{box.size(x_axis)} * rows, KOKKOS_LAMBDA(Index i) {
+      exec, "rtm::wavefield::mirror", box.cells(), KOKKOS_LAMBDA(Index i) {
         const Index at = layout.offset(box.low[x_axis] + static_cast<int>(i) / rows,
                                        box.low[y_axis] + static_cast<int>(i) % rows, 0);
-        for (int field = 0; field < (other != nullptr ? 2 : 1); ++field) {
-          float* const row = (field == 0 ? one : other) + at;
-          if (sign < 0) row[0] = 0;
-          for (int k = 1; k <= radius; ++k) row[-k] = sign * row[k];
+        for (int field = 0; field < (q != nullptr ? 2 : 1); ++field) {
+          float* const row = (field == 0 ? p : q) + at;
+          row[0] = 0;
+          for (int k = 1; k <= depth; ++k) row[-k] = -row[k];
         }
       });
+}
+
+/// The cells that no other rank needs, in whole vectors along z.
+Box whole_vectors(Box interior) {
+  interior.low[z_axis] = round_up(interior.low[z_axis], row_rule().granule);
+  interior.high[z_axis] =
+      max(round_down(interior.high[z_axis], row_rule().granule), interior.low[z_axis]);
+  return interior;
 }
 
 /// An instability spreads at once, so a sample of the cells finds it.
@@ -44,13 +54,22 @@ void look_for_blow_up(const Exec& exec, const float* values, Index count, int* f
 
 }  // namespace
 
-Wavefield::Wavefield(const Propagator& propagator, WorkDone& work)
+HaloExchange::Shape halo_shape(const Domain& domain, int fields) {
+  return {domain.halo[x_axis], true, fields, domain.layout.plane, domain.layout.row};
+}
+
+Wavefield::Wavefield(const Propagator& propagator, WorkDone& work, Timetable& timetable)
     : propagator_(propagator),
       work_(work),
+      timetable_(timetable),
       state_(allocate<float>("rtm::wavefield",
                              state_floats(propagator.domain, propagator.step.physics))),
       blown_up_(zeros<int>(propagator.exec, "rtm::wavefield::blown_up", 1)),
-      step_(propagator.step) {
+      step_(propagator.step),
+      halos_(propagator.domain.crew, propagator.domain.cuts,
+             halo_shape(propagator.domain, wave_fields(step_.physics))),
+      interior_(whole_vectors(halos_.interior())),
+      rim_(peel(step_.layout.all(), interior_)) {
   float* memory = state_.data() + step_.layout.size * 2 * wave_fields(step_.physics);
   for (int axis = 0; axis < 3; ++axis) {
     step_.layers[axis].memory = memory;
@@ -77,28 +96,59 @@ void Wavefield::run_to(int level, const Emitter& emitter) {
   }
 }
 
+// The rim goes first, so that it travels to the other ranks while the interior is updated.
 void Wavefield::step_to(int level, const Emitter& emitter) {
   const Exec& exec = propagator_.exec;
-  const Box& box = propagator_.active[level];
-  const bool surface = propagator_.domain.free_surface;
+  const Domain& domain = propagator_.domain;
+  const Box& active = propagator_.active[level];
   const int now = std::exchange(level_, level);
-  if (box.empty()) return;
+  if (active.empty()) return;
 
   step_.p = field(0, now);
   step_.q = field(1, now);
   step_.p_next = field(0, level);
   step_.q_next = field(1, level);
-  if (step_.physics == Physics::tti) {
-    const Box wider = intersection(dilated(box, step_.radius), step_.layout.all());
-    sweep(exec, Sweep::slopes, step_, wider);
-    if (surface) mirror(exec, step_, wider, step_.p_slope, step_.q_slope, 1);
-    sweep(exec, Sweep::tilted, step_, box);
-  } else {
-    sweep(exec, step_.physics == Physics::vti ? Sweep::vertical : Sweep::isotropic, step_, box);
+  const HaloExchange::Fields next{step_.p_next, step_.q_next};
+  const Box own = domain.own(active);
+  if (step_.physics == Physics::tti && !own.empty()) {
+    sweep(exec, Sweep::slopes, step_,
+          intersection(dilated(own, step_.radius), domain.local(domain.filled)));
   }
-  emitter.emit(exec, now, step_.p_next, step_.q_next);
-  if (surface) mirror(exec, step_, box, step_.p_next, step_.q_next, -1);
-  work_.add(box.cells());
+  if (!rim_.empty()) {
+    for (const Box& side : rim_) update(intersection(own, side));
+    emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, false);
+    halos_.start(exec, next);
+  }
+  update_interior(intersection(own, interior_));
+  emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, true);
+  if (!rim_.empty()) {
+    const auto waiting = timetable_.time("exchanging halos");
+    halos_.finish(exec, next);
+  }
+  if (domain.free_surface) mirror(exec, domain, active, step_.p_next, step_.q_next);
+  work_.add(own.cells());
+}
+
+// On a host, MPI moves data only while it is being called.
+void Wavefield::update_interior(const Box& box) {
+  const int pieces = on_gpu || rim_.empty() ? 1 : 3;
+  for (int piece = 0; piece < pieces; ++piece) {
+    if (piece > 0) halos_.advance();
+    Box slab = box;
+    slab.low[x_axis] = box.low[x_axis] + box.size(x_axis) * piece / pieces;
+    slab.high[x_axis] = box.low[x_axis] + box.size(x_axis) * (piece + 1) / pieces;
+    update(slab);
+  }
+}
+
+void Wavefield::update(const Box& box) const {
+  if (box.empty()) return;
+  const Physics physics = step_.physics;
+  sweep(propagator_.exec,
+        physics == Physics::isotropic ? Sweep::isotropic
+        : physics == Physics::vti     ? Sweep::vertical
+                                      : Sweep::tilted,
+        step_, box);
 }
 
 void Wavefield::finish() {

@@ -1,17 +1,24 @@
 // A wave in motion, forwards or backwards in time.
 #pragma once
 
-#include <optional>
+#include <vector>
 
+#include "core/halo_exchange.hpp"
+
+#include "core/timetable.hpp"
 #include "physics/rtm/points.hpp"
 #include "physics/rtm/work_done.hpp"
 
 namespace lilliput::rtm {
 
+/// With its diagonals, which a receiver between the nodes may need.
+HaloExchange::Shape halo_shape(const Domain& domain, int fields);
+
+/// Its calls are collective over the crew.
 class Wavefield {
  public:
   /// At rest, at level 0.
-  Wavefield(const Propagator& propagator, WorkDone& work);
+  Wavefield(const Propagator& propagator, WorkDone& work, Timetable& timetable);
 
   /// Brings it to rest at a level.
   void restart(int level);
@@ -36,15 +43,21 @@ class Wavefield {
 
  private:
   void step_to(int level, const Emitter& emitter);
+  void update_interior(const Box& box);
+  void update(const Box& box) const;
 
   /// Field 0 is p and 1 is q. Even and odd levels have an array each.
   [[nodiscard]] float* field(int number, int level) const;
 
   const Propagator& propagator_;
   WorkDone& work_;
+  Timetable& timetable_;
   Array<float> state_;
   Array<int> blown_up_;
   Step step_;
+  HaloExchange halos_;
+  Box interior_;
+  std::vector<Box> rim_;
   int level_ = 0;
   int unchecked_steps_ = 0;
 };
