@@ -252,8 +252,8 @@ class Update {
             property(step_.medium.stretch),
             property(step_.medium.anellipticity),
             profile<x_axis>(step_.layers[x_axis].friction) +
-                profile<y_axis>(step_.layers[y_axis].friction) +
-                profile<z_axis>(step_.layers[z_axis].friction)};
+                profile<z_axis>(step_.layers[z_axis].friction) +
+                profile<y_axis>(step_.layers[y_axis].friction)};
   }
 
   /// p_tt = vp^2 [(1 + 2 epsilon) H p + s V q] and q_tt = vp^2 [s H p + V q], s^2 = 1 + 2 delta.

@@ -137,10 +137,6 @@ Plan plan_waves(const Problem& problem, const Survey& survey,
                 const std::optional<double>& max_frequency) {
   const double record_end = longest_record(survey);
   check_solver(problem.solver);
-  if (problem.crew.count() > 1) {
-    throw InputError("solver.ranks_per_shot", "this version cannot split a shot's grid among ranks",
-                     "remove it");
-  }
   check_wavelet(problem.wavelet, record_end);
 
   Plan plan;
