@@ -159,9 +159,13 @@ TEST_CASE("A scratch disk that fills loses no finished shot", "[seismic][batch][
 
   const std::string on_disk =
       "migrate job.toml --set model.vp=2000 --set image.snapshots=disk" + survey;
-  const Outcome full = scene.attempt(on_disk, "trap '' XFSZ; ulimit -f 300; OMP_NUM_THREADS=1");
-  CHECK(full.status == 1);
-  CHECK_THAT(full.err, Contains("scratch") && Contains("recompute"));
+  // The limit rises until the first shot fits.
+  for (int blocks = 100; !exists(scene.box / "image.h5.checkpoint"); blocks += blocks / 4) {
+    const Outcome full = scene.attempt(
+        on_disk, fmt::format("trap '' XFSZ; ulimit -f {}; OMP_NUM_THREADS=1", blocks));
+    REQUIRE(full.status == 1);
+    REQUIRE_THAT(full.err, Contains("scratch") && Contains("recompute"));
+  }
   CHECK_THAT(scene.run(on_disk + " --set image.snapshots=memory --resume"),
              Contains("after 1 of 2 shots"));
   CHECK((scene.image() == expected));
