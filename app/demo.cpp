@@ -1,6 +1,7 @@
 #include "io/seismic/demo.hpp"
 
 #include "app/commands.hpp"
+#include "io/amber/demo.hpp"
 #include "io/files/demo_folder.hpp"
 
 namespace lilliput::app {
@@ -20,7 +21,7 @@ void add_demo(CLI::App& program) {
       return !*workload || workload->results()[0] == name;
     };
     if (wanted("rtm")) io::run_seismic_demo(io::demo_folder(folder / "rtm"));
-    // amber: if (wanted("md")) ...(io::demo_folder(folder / "md"));
+    if (wanted("md")) io::amber::run_demo(io::demo_folder(folder / "md"));
   });
 }
 

@@ -25,9 +25,13 @@ void Background::post(std::size_t bytes, std::function<void()> task) {
   changed_.notify_all();
 }
 
-void Background::finish() {
+void Background::wait() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return tasks_.empty() || failure_; });
+}
+
+void Background::finish() {
+  wait();
   if (failure_) std::rethrow_exception(failure_);
 }
 

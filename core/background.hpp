@@ -16,7 +16,7 @@ class Background {
  public:
   /// `post` waits while the unfinished tasks hold more than this.
   explicit Background(std::size_t byte_budget);
-  /// Finishes the tasks, but keeps their failure to itself.
+  /// Runs the tasks that are left.
   ~Background();
   Background(const Background&) = delete;
   Background& operator=(const Background&) = delete;
@@ -25,6 +25,8 @@ class Background {
   void post(std::size_t bytes, std::function<void()> task);
   /// Waits for all tasks so far.
   void finish();
+  /// The same, but keeps their failure to itself.
+  void wait();
 
  private:
   struct Task {

@@ -68,7 +68,7 @@ std::string run_stage(const fs::path& folder, const Stage& stage, const std::str
   write_file(request.mdin, stage.mdin);
   log_info("\n$ lilliput md -O -i {} -p {} -c {} -o {} -r {} -x {} -inf {}", request.mdin,
            request.prmtop, start, request.mdout, request.restrt, request.mdcrd, request.mdinfo);
-  run_job(request);
+  run_jobs({request});
   return request.restrt;
 }
 
@@ -162,7 +162,6 @@ double mean(const std::vector<EnergyBlock>& blocks, const std::string& key) {
 
 void run_demo(const fs::path& folder) {
   const SaltWater system = build_salt_water(/*side=*/9, /*ion_pairs=*/7);
-  fs::create_directories(folder);
   write_file(folder / "salt-water.prmtop", system.prmtop);
   std::string restart = (folder / "salt-water.inpcrd").string();
   write_restart(restart, false, "salt water", system.state);

@@ -42,6 +42,7 @@ Row row_of(const md::StepReport& report) {
   row[Column::molecular_kinetic] = sum(report.molecular_kinetic);
   row[Column::virial] = sum(report.virial);
   row[Column::volume] = report.volume;
+  row[Column::surface_tension] = report.surface_tension;
   row[Column::density] = report.density;
   return row;
 }
@@ -58,6 +59,23 @@ void Averages::add(const md::StepReport& report) {
   }
 }
 
+std::vector<double> Averages::save() const {
+  std::vector<double> saved{static_cast<double>(count_), static_cast<double>(step_), time_};
+  for (const Row& row : {means_, squared_deviations_})
+    saved.insert(saved.end(), row.values.begin(), row.values.end());
+  return saved;
+}
+
+void Averages::restore(const std::vector<double>& saved) {
+  std::size_t next = 0;
+  count_ = std::lround(saved.at(next++));
+  step_ = std::lround(saved.at(next++));
+  time_ = saved.at(next++);
+  for (Row* row : {&means_, &squared_deviations_}) {
+    for (double& value : row->values) value = saved.at(next++);
+  }
+}
+
 std::string Averages::blocks(const BlockLayout& layout) const {
   if (count_ == 0) return {};
   Row spreads = squared_deviations_;
@@ -68,7 +86,8 @@ std::string Averages::blocks(const BlockLayout& layout) const {
          dynamics_block(step_, time_, spreads, layout);
 }
 
-std::string dynamics_block(long step, double time, const Row& row, const BlockLayout& layout) {
+std::string dynamics_block(long step, double time, const Row& row, const BlockLayout& layout,
+                           const std::string& last_line) {
   std::string text =
       fmt::format("\n NSTEP = {:8}   TIME(PS) = {:11.3f}  TEMP(K) = {:8.2f}  PRESS = {:7.1f}\n",
                   step, time, row[Column::temperature], row[Column::pressure]);
@@ -89,9 +108,12 @@ std::string dynamics_block(long step, double time, const Row& row, const BlockLa
   }
   if (layout.volume) {
     line("EKCMT", Column::molecular_kinetic, "VIRIAL", Column::virial, "VOLUME", Column::volume);
+    if (layout.surface_tension) {
+      text += fmt::format("{:52}SURFTEN    = {:14.4f}\n", "", row[Column::surface_tension]);
+    }
     text += fmt::format("{:52}Density    = {:14.4f}\n", "", row[Column::density]);
   }
-  text += fmt::format(" {:-<78}\n\n", "");
+  text += fmt::format("{} {:-<78}\n\n", last_line, "");
   return layout.geometric_restraints ? text + geometric_restraint_line(row) : text;
 }
 

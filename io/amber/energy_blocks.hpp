@@ -19,6 +19,7 @@ struct BlockLayout {
   bool position_restraints = false;
   bool geometric_restraints = false;
   bool volume = false;
+  bool surface_tension = false;
 };
 
 /// The numbers in a block: md::Term's first, then these.
@@ -33,6 +34,7 @@ enum class Column {
   molecular_kinetic,
   virial,
   volume,
+  surface_tension,
   density,
 };
 
@@ -50,9 +52,11 @@ Row row_of(const md::StepReport& report);
 class Averages {
  public:
   void add(const md::StepReport& report);
-  [[nodiscard]] long count() const { return count_; }
   /// Amber's two blocks, of averages and of fluctuations. Empty before the first sample.
   [[nodiscard]] std::string blocks(const BlockLayout& layout) const;
+
+  [[nodiscard]] std::vector<double> save() const;
+  void restore(const std::vector<double>& saved);
 
  private:
   long count_ = 0;
@@ -62,7 +66,8 @@ class Averages {
   Row squared_deviations_;
 };
 
-std::string dynamics_block(long step, double time, const Row& row, const BlockLayout& layout);
+std::string dynamics_block(long step, double time, const Row& row, const BlockLayout& layout,
+                           const std::string& last_line = {});
 std::string minimisation_block(const md::MinimisationReport& report, const BlockLayout& layout,
                                const Labels& labels);
 

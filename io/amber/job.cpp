@@ -10,13 +10,30 @@
 #include "io/amber/disang.hpp"
 #include "io/amber/groups.hpp"
 #include "io/amber/mask.hpp"
-#include "io/amber/output_checks.hpp"
 #include "io/amber/restart.hpp"
 #include "io/amber/text.hpp"
 #include "io/files/input_file.hpp"
 
 namespace lilliput::io::amber {
 namespace {
+
+std::string read_input(const std::string& file, Job& job) {
+  std::string text = read_file(file);
+  job.fingerprint.add(text);
+  return text;
+}
+
+void add_request_to_fingerprint(Job& job) {
+  const Request& request = job.request;
+  if (!replaces_its_start(request)) read_input(request.inpcrd, job);
+  if (job.mdin.position_restraints.wanted) read_input(request.refc, job);
+  for (const std::string& name : {request.restrt, request.mdcrd, request.mdvel, request.mdfrc,
+                                  request.mden, request.remlog}) {
+    job.fingerprint.add(std::filesystem::path(name).filename().string());
+  }
+  job.fingerprint.add(static_cast<int>(request.precision));
+  job.fingerprint.add(static_cast<int>(request.direct_space));
+}
 
 md::Box checked_box(const std::optional<md::Box>& box, const std::string& file) {
   if (!box) {
@@ -66,6 +83,9 @@ void read_start(Job& job) {
   if (mdin.read_velocities) job.start.velocities = std::move(restart.velocities);
   job.start.box = checked_box(restart.box, file);
   job.start.time = mdin.dynamics.continuation ? restart.time : mdin.start_time;
+  if (mdin.exchange_interval > 0 && mdin.dynamics.continuation && restart.temperature > 0) {
+    job.mdin.dynamics.temperature.target = restart.temperature.value_or(0);
+  }
   check_molecules_whole(job.topology.system.bonds, job);
   check_molecules_whole(job.topology.system.constraints, job);
 }
@@ -89,7 +109,7 @@ void check_box_suits_settings(const Job& job) {
   }
 }
 
-std::vector<double> restraint_weights(const Job& job, const std::vector<md::Point>& reference) {
+std::vector<double> restraint_weights(Job& job, const std::vector<md::Point>& reference) {
   const PositionRestraintInput& input = job.mdin.position_restraints;
   const Labels& labels = job.topology.labels;
   const Namelist& cntrl = job.mdin.cntrl;
@@ -100,8 +120,8 @@ std::vector<double> restraint_weights(const Job& job, const std::vector<md::Poin
     }
     return group_weights(input.groups, labels);
   }
-  const std::vector<bool> selected =
-      select_atoms(input.mask, cntrl.place_of("restraintmask"), labels, reference);
+  const std::vector<bool> selected = select_atoms(input.mask, cntrl.place_of("restraintmask"),
+                                                  labels, reference, job.mdin.warnings);
   if (std::count(selected.begin(), selected.end(), true) == 0) {
     cntrl.refuse("restraintmask", fmt::format("the mask {} selects no atom", excerpt(input.mask)),
                  "check its names, which are case-sensitive, against the prmtop, or set ntr = 0");
@@ -133,8 +153,8 @@ void add_position_restraints(Job& job) {
   system.reference_positions = std::move(reference);
 }
 
-std::vector<Namelist> read_disang(const std::string& file) {
-  NamelistFile parsed = parse_namelists(read_file(file), file);
+std::vector<Namelist> read_disang(const std::string& file, Job& job) {
+  NamelistFile parsed = parse_namelists(read_input(file, job), file);
   for (const auto* lines : {&parsed.heading, &parsed.trailing}) {
     for (const LooseLine& line : *lines) {
       const std::size_t mark = line.text.find_first_of("#!=");
@@ -149,7 +169,7 @@ std::vector<Namelist> read_disang(const std::string& file) {
 void add_geometric_restraints(Job& job) {
   const GeometricRestraintInput& input = job.mdin.geometric_restraints;
   job.topology.system.geometric_restraints = read_geometric_restraints(
-      input.file.empty() ? input.in_mdin : read_disang(input.file), job.topology.labels);
+      input.file.empty() ? input.in_mdin : read_disang(input.file, job), job.topology.labels);
   for (const md::GeometricRestraint& restraint : job.topology.system.geometric_restraints) {
     if (!job.mdin.minimise || (restraint.first_step == 0 && restraint.last_step == 0)) continue;
     throw InputError{input.file.empty() ? job.request.mdin : input.file,
@@ -160,18 +180,19 @@ void add_geometric_restraints(Job& job) {
 }  // namespace
 
 Job load_job(const Request& request) {
-  Job job{request, parse_mdin(read_file(request.mdin), request.mdin), {}, {}, {}};
+  Job job{request, {}, {}, {}, {}, {}};
+  job.mdin = parse_mdin(read_input(request.mdin, job), request.mdin);
   for (md::ForceSettings* forces : {&job.mdin.dynamics.forces, &job.mdin.minimisation.forces}) {
     forces->precision = request.precision;
     forces->direct_space = request.direct_space;
   }
-  job.topology = parse_prmtop(read_file(request.prmtop), request.prmtop, job.mdin.topology);
+  job.topology = parse_prmtop(read_input(request.prmtop, job), request.prmtop, job.mdin.topology);
   read_start(job);
   check_box_suits_settings(job);
   add_position_restraints(job);
   add_geometric_restraints(job);
   job.plan = md::make_plan(job.topology.system, job.start.box, job.mdin.forces());
-  check_outputs(job);
+  add_request_to_fingerprint(job);
   return job;
 }
 
@@ -187,13 +208,18 @@ std::vector<TrajectoryLayout> trajectories_of(const Job& job) {
     if (with_positions) {
       layouts.front().contents.emplace_back(part);
     } else if (interval > 0) {
-      layouts.push_back({path, forms.netcdf_trajectory, {part}, atoms, interval});
+      layouts.push_back(
+          {path, forms.netcdf_trajectory, {part}, atoms, interval, job.mdin.exchange_interval > 0});
     }
   };
   add(every.positions, false, job.request.mdcrd, "coordinates");
   add(every.velocities, forms.velocities_with_positions, job.request.mdvel, "velocities");
   add(every.forces, forms.forces_with_positions, job.request.mdfrc, "forces");
   return layouts;
+}
+
+bool replaces_its_start(const Request& request) {
+  return same_file(request.inpcrd, request.restrt);
 }
 
 std::string numbered_restart(const Request& request, long step) {

@@ -85,7 +85,7 @@ const std::vector<Keywords>& known_keywords() {
        "imin nmropt ntx irest t ntxo ntpr ntave ntwr iwrap ntwx ntwv ntwf ntwe ioutfm ntwprt "
        "ene_avg_sampling ntr restraint_wt restraintmask maxcyc ncyc ntmin dx0 drms nstlim nscm dt "
        "nrespa ntt temp0 tempi ig tautp gamma_ln vlimit ntb ntp barostat mcbarint pres0 comp taup "
-       "csurften gamma_ten ninterface ntc ntf tol cut fswitch lj1264",
+       "csurften gamma_ten ninterface ntc ntf tol cut fswitch lj1264 numexchg",
        ""},
       // Tuning, reports, and ways of finding the rigid waters.
       {"cntrl", no_effect,
@@ -105,7 +105,7 @@ const std::vector<Keywords>& known_keywords() {
        "icfe=0 ifsc=0 ifmbar=0 timask1='' timask2='' scmask1='' scmask2='' crgmask=''",
        "alchemical free energies"},
       {"cntrl", refused, "icnstph=0 iphmd=0 icnste=0", "constant pH or redox potential"},
-      {"cntrl", refused, "iamd=0 igamd=0 isgld=0 scaledmd=0 infe=0 plumed=0 numexchg=0 ineb=0",
+      {"cntrl", refused, "iamd=0 igamd=0 isgld=0 scaledmd=0 infe=0 plumed=0 ineb=0",
        "enhanced sampling"},
       {"cntrl", refused, "jar=0 itgtmd=0 iemap=0", "steered or targeted dynamics"},
       {"cntrl", refused, "ibelly=0", "frozen atoms"},

@@ -30,8 +30,13 @@ Selection combine(Selection left, const Selection& right, Operation operation) {
 class MaskParser {
  public:
   MaskParser(std::string_view mask, const std::string& place, const Labels& labels,
-             const std::vector<md::Point>& positions)
-      : mask_(mask), rest_(trim(mask)), place_(place), labels_(labels), positions_(positions) {}
+             const std::vector<md::Point>& positions, std::vector<std::string>& warnings)
+      : mask_(mask),
+        rest_(trim(mask)),
+        place_(place),
+        labels_(labels),
+        positions_(positions),
+        warnings_(warnings) {}
 
   Selection parse() {
     Selection selected = either(0);
@@ -44,7 +49,7 @@ class MaskParser {
     throw InputError{place_,
                      fmt::format("in the mask {}, {} {}", excerpt(mask_), cause,
                                  rest_.empty() ? "at the end" : "before " + excerpt(rest_)),
-                     "write masks like ':1-10,LYS', '@CA,C,N' or '!(:WAT | @H=)'"};
+                     "write masks like ':1-10,15', '@CA,C,N' or '!(:WAT | @H=)'"};
   }
 
   bool accept(char symbol) {
@@ -114,21 +119,36 @@ class MaskParser {
     return names;
   }
 
-  /// Names, numbers and ranges with commas between them. Ranges may reach past the last item.
+  /// Either names, or numbers and ranges, which may reach past the last item. In sander and pmemd
+  /// one name makes all of a list names, although cpptraj lets the two be mixed.
   Selection list(const Names& names, bool numbered) {
-    Selection selected(names.size());
+    std::vector<std::string_view> items;
     do {
-      const std::string_view item = take_word();
-      if (item.empty()) refuse("a name or number is missing");
-      if (numbered && item.find_first_not_of("0123456789-") == std::string_view::npos) {
+      items.push_back(take_word());
+      if (items.back().empty()) refuse("a name or number is missing");
+      if (starts_with(items.back(), "/")) refuse("chains (:/) are not supported");
+    } while (accept(','));
+    const auto is_number = [numbered](std::string_view item) {
+      return numbered && item.find_first_not_of("0123456789-") == std::string_view::npos;
+    };
+    const bool all_numbers = std::all_of(items.begin(), items.end(), is_number);
+
+    Selection selected(names.size());
+    for (const std::string_view item : items) {
+      if (all_numbers) {
         add_range(item, selected);
         continue;
       }
-      if (starts_with(item, "/")) refuse("chains (:/) are not supported");
+      if (is_number(item)) {
+        warnings_.push_back(fmt::format(
+            "{}: as in sander, {} in the mask {} is taken for a name, because its list has names; "
+            "to select by both, join two lists with |",
+            place_, item, excerpt(mask_)));
+      }
       for (std::size_t i = 0; i < names.size(); ++i) {
         if (matches_pattern(item, names[i])) selected[i] = true;
       }
-    } while (accept(','));
+    }
     return selected;
   }
 
@@ -194,6 +214,7 @@ class MaskParser {
   const std::string& place_;
   const Labels& labels_;
   const std::vector<md::Point>& positions_;
+  std::vector<std::string>& warnings_;
 };
 
 }  // namespace
@@ -224,8 +245,9 @@ bool matches_pattern(std::string_view pattern, std::string_view name) {
 }
 
 std::vector<bool> select_atoms(std::string_view mask, const std::string& place,
-                               const Labels& labels, const std::vector<md::Point>& positions) {
-  return MaskParser(mask, place, labels, positions).parse();
+                               const Labels& labels, const std::vector<md::Point>& positions,
+                               std::vector<std::string>& warnings) {
+  return MaskParser(mask, place, labels, positions, warnings).parse();
 }
 
 }  // namespace lilliput::io::amber

@@ -192,6 +192,10 @@ void check_velocity_limit(const Namelist& cntrl) {
 void read_dynamics(const Namelist& cntrl, Mdin& mdin) {
   md::DynamicsSettings& settings = mdin.dynamics;
   settings.steps = cntrl.integer("nstlim", 1, not_negative);
+  if (const long exchanges = cntrl.integer("numexchg", 0, {0, 1e9}); exchanges > 0) {
+    mdin.exchange_interval = cntrl.integer("nstlim", 1, {1, 1e9});
+    settings.steps = exchanges * mdin.exchange_interval;
+  }
   settings.time_step = cntrl.real("dt", settings.time_step, {0, 0.05, true});
   settings.continuation = cntrl.flag("irest");
   settings.initial_temperature = cntrl.real("tempi", 0, not_negative);

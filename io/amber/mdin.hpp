@@ -47,6 +47,7 @@ struct Mdin {
   bool minimise = false;
   md::DynamicsSettings dynamics;
   md::MinimisationSettings minimisation;
+  long exchange_interval = 0;    ///< nstlim, if numexchg is set; `dynamics.steps` is their product
   bool read_velocities = false;  ///< ntx
   double start_time = 0;         ///< t
   TopologyOptions topology;

@@ -82,7 +82,7 @@ class ControlData {
 
 void add_dynamics(const Job& job, ControlData& data) {
   const md::DynamicsSettings& run = job.mdin.dynamics;
-  data.title("Molecular dynamics").whole("nstlim", run.steps).whole("nscm", run.momentum_interval);
+  data.title("Molecular dynamics").given("nstlim", 1).whole("nscm", run.momentum_interval);
   data.whole("nrespa", run.mesh_interval).new_row();
   data.real("t", job.mdin.start_time).real("dt", run.time_step);
   data.title("Temperature regulation").given("ntt", 0);
@@ -169,6 +169,8 @@ BlockLayout block_layout(const Job& job) {
   layout.position_restraints = !system.position_restraints.empty();
   layout.geometric_restraints = !system.geometric_restraints.empty();
   layout.volume = job.mdin.dynamics.pressure.barostat != md::Barostat::none;
+  layout.surface_tension = job.mdin.dynamics.pressure.barostat == md::Barostat::berendsen &&
+                           job.mdin.cntrl.integer("csurften", 0) > 0;
   return layout;
 }
 

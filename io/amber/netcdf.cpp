@@ -116,7 +116,11 @@ void NetcdfFile::define(Kind kind, const std::string& title, std::size_t atoms,
   quantity("time", real, {}, "picosecond");
   variable("spatial", NC_CHAR, {spatial});
   for (const std::string& name : contents) {
-    quantity(name.c_str(), real, {atom, spatial}, units_of(name));
+    if (name == "temp0") {
+      quantity("temp0", NC_DOUBLE, {}, "kelvin");
+    } else {
+      quantity(name.c_str(), real, {atom, spatial}, units_of(name));
+    }
   }
   if (has("velocities")) {
     check(nc_put_att_double(id_, id_of("velocities"), "scale_factor", real, 1,
@@ -215,7 +219,9 @@ void NetcdfFile::write(std::size_t frame, const md::Box& box) {
   write_frame("cell_angles", frame, box.angles.data());
 }
 
-void NetcdfFile::write_time(std::size_t frame, double time) { write_frame("time", frame, &time); }
+void NetcdfFile::write(const std::string& variable, std::size_t frame, double value) {
+  write_frame(variable, frame, &value);
+}
 
 void NetcdfFile::flush() { check(nc_sync(id_)); }
 

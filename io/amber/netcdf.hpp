@@ -17,8 +17,8 @@ class NetcdfFile {
   /// A restart holds one frame in double precision, a trajectory many in single.
   enum class Kind { restart, trajectory };
 
-  /// Which of the variables "coordinates", "velocities" and "forces" a file has. The box goes with
-  /// the coordinates.
+  /// Which of the variables "coordinates", "velocities", "forces" and "temp0" a file has. The box
+  /// goes with the coordinates.
   using Contents = std::vector<std::string>;
 
   /// `name` is what messages call the file at `path`.
@@ -44,7 +44,7 @@ class NetcdfFile {
   /// `frame` is 0 in a restart. Of `points`, as many are written as the file has atoms.
   void write(const std::string& variable, std::size_t frame, const std::vector<md::Point>& points);
   void write(std::size_t frame, const md::Box& box);
-  void write_time(std::size_t frame, double time);
+  void write(const std::string& variable, std::size_t frame, double value);
   /// Hands all that was written to the operating system, leaving a valid file.
   void flush();
 

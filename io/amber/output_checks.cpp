@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,8 +25,8 @@ struct Use {
 
 std::vector<Use> inputs_of(const Job& job) {
   const Request& request = job.request;
-  std::vector<Use> inputs{
-      {"mdin", request.mdin}, {"prmtop", request.prmtop}, {"inpcrd", request.inpcrd}};
+  std::vector<Use> inputs{{"mdin", request.mdin}, {"prmtop", request.prmtop}};
+  if (!replaces_its_start(request)) inputs.push_back({"inpcrd", request.inpcrd});
   if (job.mdin.position_restraints.wanted) inputs.push_back({"reference", request.refc});
   if (const std::string& file = job.mdin.geometric_restraints.file; !file.empty()) {
     inputs.push_back({"DISANG file", file});
@@ -48,10 +50,9 @@ void add_numbered_restarts(const Job& job, std::vector<Use>& outputs) {
   }
 }
 
-std::vector<Use> outputs_of(const Job& job) {
+std::vector<Use> growing_outputs_of(const Job& job) {
   const Request& request = job.request;
-  std::vector<Use> outputs{{"restart", request.restrt}, {"mdinfo", request.mdinfo}};
-  if (request.mdout != "stdout") outputs.insert(outputs.begin(), {"mdout", request.mdout});
+  std::vector<Use> outputs{{"mdout", request.mdout}};
   for (const TrajectoryLayout& layout : trajectories_of(job)) {
     outputs.push_back({"trajectory of " + layout.contents[0], layout.path});
   }
@@ -60,35 +61,90 @@ std::vector<Use> outputs_of(const Job& job) {
     outputs.push_back({"DUMPAVE file", job.mdin.geometric_restraints.value_file});
   }
   if (!request.logfile.empty()) outputs.push_back({"logfile", request.logfile});
-  if (job.mdin.forms.numbered_restarts) add_numbered_restarts(job, outputs);
+  if (!request.remlog.empty()) outputs.push_back({"exchange log", request.remlog});
   return outputs;
+}
+
+std::vector<Use> plain_outputs_of(const Job& job) {
+  std::vector<Use> outputs = growing_outputs_of(job);
+  outputs.insert(outputs.end(), {{"restart", job.request.restrt}, {"mdinfo", job.request.mdinfo}});
+  if (job.mdin.forms.numbered_restarts) add_numbered_restarts(job, outputs);
+  const auto is_device = [](const Use& use) { return !is_plain_file(use.path); };
+  outputs.erase(std::remove_if(outputs.begin(), outputs.end(), is_device), outputs.end());
+  return outputs;
+}
+
+/// The uses that all ranks have.
+std::vector<Use> pooled(const std::vector<Use>& own, const Group& group) {
+  std::string text;
+  for (const Use& use : own) text += use.role + '\0' + use.path + '\0';
+  std::vector<Use> all;
+  for (const std::string& part : group.gather_bytes(text.data(), text.size())) {
+    for (std::size_t at = 0; at < part.size(); at += all.back().path.size() + 1) {
+      const std::string role = &part[at];
+      at += role.size() + 1;
+      all.push_back({role, &part[at]});
+    }
+  }
+  return all;
 }
 
 }  // namespace
 
-void check_outputs(const Job& job) {
+bool is_plain_file(const std::string& path) { return path != "stdout" && !fs::is_other(path); }
+
+std::vector<std::string> growing_files(const Job& job) {
+  std::vector<std::string> files;
+  for (const Use& output : growing_outputs_of(job)) {
+    if (is_plain_file(output.path)) files.push_back(output.path);
+  }
+  return files;
+}
+
+void check_outputs(const Job& job, bool resuming) {
   const Request& request = job.request;
-  std::vector<Use> taken = inputs_of(job);
-  for (const Use& output : outputs_of(job)) {
+  const bool may_replace = resuming || request.overwrite || request.append;
+  for (const Use& output : plain_outputs_of(job)) {
     require_writable(output.path);
-    if (fs::is_other(output.path)) continue;  // such as /dev/null
-    for (const Use& other : taken) {
-      const bool continues = output.role == "restart" && other.role == "inpcrd";
-      if (continues || !same_file(output.path, other.path)) continue;
-      throw InputError{output.path,
-                       fmt::format("this is both the {} and the {}", other.role, output.role),
-                       "give each its own name"};
-    }
-    taken.push_back(output);
     // Amber too replaces mdinfo unasked: it only tells how a run is doing.
-    if (!request.overwrite && !request.append && output.role != "mdinfo" &&
-        fs::exists(output.path)) {
+    if (!may_replace && output.role != "mdinfo" && fs::exists(output.path)) {
       throw InputError{output.path, fmt::format("the {} exists already", output.role),
-                       "add -O to overwrite the outputs or -A to append to them, or rename it"};
+                       "add -O to overwrite the outputs, -A to append to them, or --resume to go "
+                       "on with a run that was stopped"};
     }
   }
-  if (!request.append) return;
+  if (resuming || !request.append) return;
   for (const TrajectoryLayout& layout : trajectories_of(job)) check_appendable(layout);
+}
+
+void check_names_differ(const std::vector<const Job*>& own_jobs, const Group& group) {
+  std::vector<Use> inputs;
+  std::vector<Use> outputs;
+  for (const Job* job : own_jobs) {
+    for (const Use& use : inputs_of(*job)) inputs.push_back(use);
+    for (const Use& use : plain_outputs_of(*job)) outputs.push_back(use);
+  }
+  inputs = pooled(inputs, group);
+  outputs = pooled(outputs, group);
+
+  std::map<fs::path, Use> taken;
+  for (const Use& input : inputs)
+    taken.emplace(fs::weakly_canonical(fs::absolute(input.path)), input);
+  for (const Use& output : outputs) {
+    const fs::path name = fs::weakly_canonical(fs::absolute(output.path));
+    auto other = taken.find(name);
+    if (other == taken.end() && fs::exists(name) && fs::hard_link_count(name) > 1) {
+      other = std::find_if(taken.begin(), taken.end(),
+                           [&](const auto& entry) { return same_file(entry.first, name); });
+    }
+    if (other != taken.end()) {
+      throw InputError{
+          output.path,
+          fmt::format("this is both the {} and the {}", other->second.role, output.role),
+          "give each file of each job its own name"};
+    }
+    taken.emplace(name, output);
+  }
 }
 
 }  // namespace lilliput::io::amber

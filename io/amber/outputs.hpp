@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/background.hpp"
@@ -10,36 +11,36 @@
 
 namespace lilliput::io::amber {
 
-/// Each call returns at once; a thread of its own wraps, formats and writes, in the order of the
-/// calls. No file is touched before the first call, and a failure to write surfaces in a later one.
+enum class Log { mdout, mden, dumpave, remlog, logfile };
+
+/// Each call returns at once; the background thread wraps, formats and writes, in the order of the
+/// calls. A failure to write surfaces in a later one. Until `open`, they do nothing.
 class Outputs {
  public:
-  Outputs(const Job& job, std::string mdout_heading);
+  /// All of a program's outputs must share one thread, for netcdf-c's sake.
+  Outputs(const Job& job, Background& background);
+  /// Waits until all is written.
   ~Outputs();
   Outputs(const Outputs&) = delete;
   Outputs& operator=(const Outputs&) = delete;
 
-  [[nodiscard]] bool started() const { return started_; }
+  /// Adds to the files as they are.
+  void open();
 
-  void add_to_mdout(std::string text);
-  void add_to_mden(std::string text);
-  void add_to_dumpave(std::string text);
+  void add(Log log, std::string text);
   void replace_mdinfo(std::string text);
-  void add_frame(md::Frame frame);
-  void write_restart(long step, md::State state);
+  /// `temperature` is a replica's present target.
+  void add_frame(md::Frame frame, std::optional<double> temperature = {});
+  void write_restart(long step, md::State state, std::optional<double> temperature = {});
   /// Waits until all is written.
   void finish() { background_.finish(); }
 
  private:
   struct Files;
-  template <class Task>
-  void post(std::size_t bytes, Task task);
 
   const Job& job_;
-  std::string mdout_heading_;
-  bool started_ = false;
-  std::unique_ptr<Files> files_;  ///< belongs to the background thread, which must end first
-  Background background_;
+  Background& background_;
+  std::unique_ptr<Files> files_;
 };
 
 }  // namespace lilliput::io::amber

@@ -65,6 +65,7 @@ Restart parse_netcdf(std::string bytes, const std::string& path, std::size_t ato
                    as_points(read("cell_angles", 3).data(), 1)[0]};
   }
   if (file.has("time")) restart.time = read("time", 1)[0];
+  if (file.has("temp0")) restart.temperature = read("temp0", 1)[0];
   return restart;
 }
 
@@ -115,6 +116,7 @@ Restart parse_ascii(std::string_view text, const std::string& path, std::size_t 
   }
   Restart restart;
   restart.time = *time;
+  if (header.size() > 2) restart.temperature = parse_real(header[2]);
   restart.positions = as_points(values.data(), atoms);
   if (in_blocks > block) restart.velocities = as_points(&values[block], atoms);
   if (has_box) {
@@ -124,14 +126,17 @@ Restart parse_ascii(std::string_view text, const std::string& path, std::size_t 
   return restart;
 }
 
-void write_netcdf(const std::string& path, const std::string& title, const md::State& state) {
+void write_netcdf(const std::string& path, const std::string& title, const md::State& state,
+                  std::optional<double> temperature) {
   NetcdfFile::Contents contents{"coordinates"};
   if (!state.velocities.empty()) contents.emplace_back("velocities");
+  if (temperature) contents.emplace_back("temp0");
   StagedFile staged(path);
   {
     NetcdfFile file = NetcdfFile::create(staged.path().string(), path, NetcdfFile::Kind::restart,
                                          title, state.positions.size(), contents);
-    file.write_time(0, state.time);
+    file.write("time", 0, state.time);
+    if (temperature) file.write("temp0", 0, *temperature);
     file.write("coordinates", 0, state.positions);
     if (!state.velocities.empty()) file.write("velocities", 0, state.velocities);
     file.write(0, state.box);
@@ -140,9 +145,10 @@ void write_netcdf(const std::string& path, const std::string& title, const md::S
   staged.commit();
 }
 
-std::string as_ascii(const std::string& title, const md::State& state) {
-  std::string text =
-      fmt::format("{:<80}\n{:5}{:15.7E}\n", title, state.positions.size(), state.time);
+std::string as_ascii(const std::string& title, const md::State& state,
+                     std::optional<double> temperature) {
+  std::string text = fmt::format("{:<80}\n{:5}{:15.7E}", title, state.positions.size(), state.time);
+  text += temperature ? fmt::format("{:15.7E}\n", *temperature) : "\n";
   append_columns(text, restart_columns, state.positions, state.positions.size());
   append_columns(text, restart_columns, state.velocities, state.velocities.size());
   append_columns(text, restart_columns, {state.box.lengths, state.box.angles}, 2);
@@ -159,11 +165,11 @@ Restart read_restart(const std::string& path, std::size_t atoms) {
 }
 
 void write_restart(const std::string& path, bool netcdf, const std::string& title,
-                   const md::State& state) {
+                   const md::State& state, std::optional<double> temperature) {
   if (netcdf) {
-    write_netcdf(path, title, state);
+    write_netcdf(path, title, state, temperature);
   } else {
-    write_file(path, as_ascii(title, state));
+    write_file(path, as_ascii(title, state, temperature));
   }
 }
 

@@ -15,6 +15,7 @@ struct Restart {
   std::vector<md::Point> velocities;  ///< empty if the file has none
   std::optional<md::Box> box;
   double time = 0;
+  std::optional<double> temperature;  ///< the target that a replica had reached
 };
 
 /// Takes either form. Throws InputError unless the file has `atoms` atoms, all numbers finite.
@@ -22,6 +23,6 @@ Restart read_restart(const std::string& path, std::size_t atoms);
 
 /// Replaces the file whole, or leaves it as it was.
 void write_restart(const std::string& path, bool netcdf, const std::string& title,
-                   const md::State& state);
+                   const md::State& state, std::optional<double> temperature = {});
 
 }  // namespace lilliput::io::amber

@@ -1,14 +1,23 @@
 #pragma once
 
+#include <vector>
+
+#include "core/group.hpp"
 #include "io/amber/job.hpp"
 
 namespace lilliput::io::amber {
 
-/// Reads a job, minimises or integrates, and writes Amber's outputs. The log gets the plan, the
-/// progress and where the time went.
-void run_job(const Request& request);
+struct RunOptions {
+  bool dry_run = false;
+  bool resume = false;
+  bool exchange = false;  ///< the jobs are the replicas of a temperature exchange
+  double checkpoint_seconds = 120;
+};
 
-/// Checks a job and logs its plan, without writing anything or touching a device.
-void plan_job(const Request& request);
+/// Reads the jobs, minimises or integrates, and writes Amber's outputs. The log gets the plan, the
+/// progress and where the time went. All jobs are checked before any runs. With more ranks than
+/// jobs, each job has a team of ranks; with fewer, each rank has several jobs.
+void run_jobs(const std::vector<Request>& requests, const RunOptions& options = {},
+              const Group& world = {});
 
 }  // namespace lilliput::io::amber

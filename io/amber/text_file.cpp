@@ -8,9 +8,9 @@
 
 namespace lilliput::io::amber {
 
-TextFile::TextFile(std::string path, bool append)
+TextFile::TextFile(std::string path)
     : path_(std::move(path)),
-      file_(path_ == "stdout" ? stdout : std::fopen(path_.c_str(), append ? "a" : "w"),
+      file_(path_ == "stdout" ? stdout : std::fopen(path_.c_str(), "a"),
             [](std::FILE* file) { return file == stdout ? 0 : std::fclose(file); }) {
   if (!file_) fail();
   is_new_ = std::ftell(file_.get()) <= 0;

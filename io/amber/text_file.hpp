@@ -11,7 +11,8 @@ namespace lilliput::io::amber {
 /// Holds all that was added as soon as `add` returns. Throws RunError.
 class TextFile {
  public:
-  TextFile(std::string path, bool append);
+  /// Keeps what is there. "stdout" names the standard output.
+  explicit TextFile(std::string path);
 
   /// Whether nothing had been written before it was opened.
   [[nodiscard]] bool is_new() const { return is_new_; }

@@ -31,6 +31,7 @@ bool fits_netcdf(const TrajectoryLayout& layout) {
   for (const char* variable : {"coordinates", "velocities", "forces"}) {
     fits &= file.has(variable) == wanted(variable);
   }
+  fits &= file.has("temp0") == layout.temperature;
   return fits && (!wanted("coordinates") || file.has("cell_lengths"));
 }
 
@@ -65,28 +66,31 @@ void check_appendable(const TrajectoryLayout& layout) {
       "name another file, or keep the ioutfm, ntwprt, ntwv and ntwf that wrote it"};
 }
 
-TrajectoryWriter::TrajectoryWriter(TrajectoryLayout layout, const std::string& title, bool append)
+TrajectoryWriter::TrajectoryWriter(TrajectoryLayout layout, const std::string& title)
     : layout_(std::move(layout)) {
   if (!layout_.netcdf) {
-    ascii_.emplace(layout_.path, append);
+    ascii_.emplace(layout_.path);
     if (ascii_->is_new()) ascii_->add(fmt::format("{:<80}\n", title));
-  } else if (append && has_contents(layout_.path)) {
+  } else if (has_contents(layout_.path)) {
     netcdf_.emplace(NetcdfFile::open(layout_.path, true));
     frames_ = netcdf_->length("frame").value_or(0);
   } else {
+    NetcdfFile::Contents contents = layout_.contents;
+    if (layout_.temperature) contents.emplace_back("temp0");
     netcdf_.emplace(NetcdfFile::create(layout_.path, layout_.path, NetcdfFile::Kind::trajectory,
-                                       title, layout_.atoms, layout_.contents));
+                                       title, layout_.atoms, contents));
     netcdf_->flush();
   }
 }
 
-void TrajectoryWriter::add(const md::Frame& frame) {
+void TrajectoryWriter::add(const md::Frame& frame, double temperature) {
   const auto& contents = layout_.contents;
   const auto is_missing = [&](const std::string& name) { return part_of(frame, name).empty(); };
   if (std::any_of(contents.begin(), contents.end(), is_missing)) return;
   const bool has_box = contents[0] == "coordinates";
   if (netcdf_) {
-    netcdf_->write_time(frames_, frame.time);
+    netcdf_->write("time", frames_, frame.time);
+    if (layout_.temperature) netcdf_->write("temp0", frames_, temperature);
     for (const std::string& name : contents) netcdf_->write(name, frames_, part_of(frame, name));
     if (has_box) netcdf_->write(frames_, frame.box);
     netcdf_->flush();

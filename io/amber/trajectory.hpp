@@ -16,19 +16,20 @@ struct TrajectoryLayout {
   bool netcdf = true;
   NetcdfFile::Contents contents;  ///< in ASCII, just one
   std::size_t atoms = 0;
-  long interval = 1;  ///< steps between frames
+  long interval = 1;         ///< steps between frames
+  bool temperature = false;  ///< each NetCDF frame has its replica's target
 };
 
 /// Throws InputError if a file is already there, and frames of this layout cannot be added to it.
 void check_appendable(const TrajectoryLayout& layout);
 
-/// The file is valid after every frame.
+/// Adds to any frames that are there. The file is valid after every frame.
 class TrajectoryWriter {
  public:
-  TrajectoryWriter(TrajectoryLayout layout, const std::string& title, bool append);
+  TrajectoryWriter(TrajectoryLayout layout, const std::string& title);
 
   /// Does nothing with a frame that lacks a part which this file holds.
-  void add(const md::Frame& frame);
+  void add(const md::Frame& frame, double temperature = 0);
 
  private:
   TrajectoryLayout layout_;

@@ -37,14 +37,24 @@ std::vector<Point> drawn_velocities(const std::vector<double>& masses, double to
   return velocities;
 }
 
-class Run {
+double surface_tension_of(const PressureControl& control, const StepReport& report) {
+  const int normal = control.normal_axis;
+  const double lateral =
+      (report.pressure[(normal + 1) % 3] + report.pressure[(normal + 2) % 3]) / 2;
+  return (report.pressure[normal] - lateral) * report.box.lengths[normal] /
+         (control.interface_count * bar_angstrom_per_dyn_per_cm);
+}
+
+}  // namespace
+
+class Dynamics::Run {
  public:
   Run(const System& system, const State& start, const DynamicsSettings& settings,
       DynamicsSink& sink)
       : system_(system),
         settings_(settings),
         sink_(sink),
-        schedule_(settings),
+        schedule_(settings_),
         start_time_(start.time),
         total_mass_(std::accumulate(system.masses.begin(), system.masses.end(), 0.0)),
         freedom_(static_cast<double>(degrees_of_freedom(system, settings))),
@@ -56,21 +66,52 @@ class Run {
     }
   }
 
-  DynamicsOutcome run() {
-    if (!settings_.continuation || settings_.steps == 0) take_step_zero();
-    long done = 0;
-    for (bool going = settings_.steps > 0; going;) {
-      const long last = schedule_.end_of_batch(done);
-      advance(done + 1, last);
-      done = last;
-      act_between_steps(done);
-      hand_over_frame(done);
-      going = sink_.keep_going(done) && done < settings_.steps;
-      if (going && is_due(done, settings_.output.restart)) hand_over_restart(done);
+  void advance_to(long step) {
+    if (done_ == 0 && (!settings_.continuation || settings_.steps == 0)) take_step_zero();
+    while (done_ < step) {
+      const long last = std::min(schedule_.end_of_batch(done_), step);
+      advance(done_ + 1, last);
+      done_ = last;
+      act_between_steps(done_);
+      hand_over_frame(done_);
+      if (done_ < settings_.steps && is_due(done_, settings_.output.restart)) hand_over_restart();
     }
-    hand_over_restart(done);
-    return {done, engine_->searches(), volume_moves_ ? volume_moves_->trials() : 0,
+  }
+
+  void hand_over_restart() {
+    sink_.restart(done_,
+                  {engine_->positions(), engine_->velocities(), engine_->box(), time_at(done_)});
+  }
+
+  DynamicsOutcome outcome() const {
+    return {done_, engine_->searches(), volume_moves_ ? volume_moves_->trials() : 0,
             volume_moves_ ? volume_moves_->accepted() : 0};
+  }
+
+  ReplicaState measure() {
+    const StepReport report = report_of(done_, engine_->evaluate(schedule_.targets(done_ + 1)));
+    const bool open = settings_.pressure.barostat != Barostat::none;
+    return {report.potential.total(), open ? external_energy(settings_.pressure, report.box) : 0,
+            report.temperature};
+  }
+
+  void change_temperature(double target) {
+    const double factor = std::sqrt(target / std::exchange(settings_.temperature.target, target));
+    std::vector<Point> velocities = engine_->velocities();
+    for (Point& velocity : velocities) velocity = point_of(vector_of(velocity) * factor);
+    engine_->set_velocities(velocities);
+  }
+
+  SavedDynamics save() {
+    return {done_, settings_.temperature.target,
+            volume_moves_ ? volume_moves_->save() : std::vector<double>{}, engine_->save()};
+  }
+
+  void restore(const SavedDynamics& saved) {
+    done_ = saved.steps_done;
+    settings_.temperature.target = saved.target_temperature;
+    if (volume_moves_) volume_moves_->restore(saved.barostat);
+    engine_->restore(saved.engine);
   }
 
  private:
@@ -126,11 +167,6 @@ class Run {
     sink_.frame(std::move(frame));
   }
 
-  void hand_over_restart(long step) {
-    sink_.restart(step,
-                  {engine_->positions(), engine_->velocities(), engine_->box(), time_at(step)});
-  }
-
   double time_at(long step) const {
     return start_time_ + static_cast<double>(step) * settings_.time_step;
   }
@@ -150,12 +186,13 @@ class Run {
       report.virial = measured.virial;
       report.pressure = point_of(pressure_by_axis(vector_of(measured.molecular_kinetic),
                                                   vector_of(measured.virial) * 2, report.volume));
+      report.surface_tension = surface_tension_of(settings_.pressure, report);
     }
     return report;
   }
 
   const System& system_;
-  const DynamicsSettings& settings_;
+  DynamicsSettings settings_;
   DynamicsSink& sink_;
   Schedule schedule_;
   double start_time_;
@@ -163,10 +200,22 @@ class Run {
   double freedom_;
   std::unique_ptr<Engine> engine_;
   std::optional<VolumeMoves> volume_moves_;
+  long done_ = 0;
   std::vector<Point> forces_;  ///< of the latest step, if a frame wants them
 };
 
-}  // namespace
+Dynamics::Dynamics(const System& system, const State& start, const DynamicsSettings& settings,
+                   DynamicsSink& sink)
+    : run_(std::make_unique<Run>(system, start, settings, sink)) {}
+Dynamics::~Dynamics() = default;
+
+void Dynamics::advance_to(long step) { run_->advance_to(step); }
+void Dynamics::hand_over_restart() { run_->hand_over_restart(); }
+DynamicsOutcome Dynamics::outcome() const { return run_->outcome(); }
+ReplicaState Dynamics::measure() { return run_->measure(); }
+void Dynamics::change_temperature(double target) { run_->change_temperature(target); }
+SavedDynamics Dynamics::save() { return run_->save(); }
+void Dynamics::restore(const SavedDynamics& saved) { run_->restore(saved); }
 
 long degrees_of_freedom(const System& system, const DynamicsSettings& settings) {
   const long atoms = std::count_if(system.masses.begin(), system.masses.end(),
@@ -178,7 +227,10 @@ long degrees_of_freedom(const System& system, const DynamicsSettings& settings) 
 
 DynamicsOutcome run_dynamics(const System& system, const State& start,
                              const DynamicsSettings& settings, DynamicsSink& sink) {
-  return Run(system, start, settings, sink).run();
+  Dynamics dynamics(system, start, settings, sink);
+  dynamics.advance_to(settings.steps);
+  dynamics.hand_over_restart();
+  return dynamics.outcome();
 }
 
 }  // namespace lilliput::md

@@ -1,10 +1,52 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "physics/md/replica_exchange.hpp"
 #include "physics/md/report.hpp"
 #include "physics/md/settings.hpp"
 #include "physics/md/system.hpp"
 
 namespace lilliput::md {
+
+/// All that decides the rest of a run, besides its system and settings.
+struct SavedDynamics {
+  long steps_done = 0;
+  double target_temperature = 0;
+  std::vector<double> barostat;
+  std::vector<std::int64_t> engine;
+};
+
+/// A run that its caller takes forward piece by piece. How it is cut up, and whether it is saved
+/// and restored on the way, changes no bit of it. The system and the sink must outlive it.
+class Dynamics {
+ public:
+  Dynamics(const System& system, const State& start, const DynamicsSettings& settings,
+           DynamicsSink& sink);
+  Dynamics(const Dynamics&) = delete;
+  Dynamics& operator=(const Dynamics&) = delete;
+  ~Dynamics();
+
+  /// From step 0, first reports the start of a new run.
+  void advance_to(long step);
+  /// Gives the sink the present state.
+  void hand_over_restart();
+  DynamicsOutcome outcome() const;
+
+  /// Costs one evaluation of the forces.
+  ReplicaState measure();
+  /// Moves to another target, and scales the velocities to suit it.
+  void change_temperature(double target);
+
+  SavedDynamics save();
+  void restore(const SavedDynamics& saved);
+
+ private:
+  class Run;
+  std::unique_ptr<Run> run_;
+};
 
 /// Integrates by leapfrog from `start`. The final state goes to the sink's `restart`. A run that
 /// blows up throws RunError, naming the step and atoms, and gives the sink nothing from after that.

@@ -10,6 +10,7 @@
 #include "physics/md/ledger.hpp"
 #include "physics/md/motion/leapfrog.hpp"
 #include "physics/md/motion/molecules.hpp"
+#include "physics/md/saved_words.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -152,6 +153,34 @@ class DeviceEngine final : public Engine {
     }
   }
 
+  std::vector<std::int64_t> save() override {
+    SavedWords saved;
+    saved.put(mirror_);
+    saved.put(laid_out_for_);
+    const auto put = [&](const auto* array, Index count) {
+      saved.put(download(exec_, array, count));
+    };
+    visit_search_input(put);
+    visit_state(put);
+    return saved.words();
+  }
+
+  void restore(const std::vector<std::int64_t>& words) override {
+    SavedWords saved(words);
+    const auto control = saved.take<Control>();
+    const auto take = [&](auto* array, Index count) {
+      copy_bytes(exec_, array, saved.take_bytes(count * sizeof *array), count * sizeof *array);
+    };
+    mirror_.cell.edges = saved.take<Lattice<double>>();
+    lay_out();
+    visit_search_input(take);
+    if (control.search_step != 0) repeat_search();
+    visit_state(take);
+    saved.require_end();
+    exec_.fence();
+    mirror_ = control;
+  }
+
  private:
   using Wanted = typename ForceField<Real>::Wanted;
 
@@ -189,6 +218,29 @@ class DeviceEngine final : public Engine {
       points.push_back(point_of(xyz(row) * factor));
     }
     return points;
+  }
+
+  template <class Visit>
+  void visit_search_input(const Visit& visit) const {
+    visit(field_->search().buffers().searched_positions, system_.atom_count());
+    visit(field_->search().buffers().searched_cell, 1);
+  }
+
+  /// Two kernels make the sites and mesh points, and need not round alike, so those are kept too.
+  template <class Visit>
+  void visit_state(const Visit& visit) const {
+    visit(positions_, system_.atom_count());
+    visit(velocities_, system_.atom_count());
+    visit(field_->atoms().sites, field_->search().list().slot_count());
+    visit(field_->atoms().mesh_points, system_.atom_count());
+  }
+
+  /// The order of the pair list decides how single precision rounds.
+  void repeat_search() {
+    const SortBuffers& buffers = field_->search().buffers();
+    copy_bytes(exec_, positions_, buffers.searched_positions, row_bytes());
+    mirror_.cell = download(exec_, buffers.searched_cell, 1).front();
+    potential_energy({});
   }
 
   void publish() {

@@ -70,6 +70,11 @@ class Engine {
   /// Lays out the cells and the mesh anew if the box has changed much, and throws RunError if it
   /// has become too small for the cutoff. Call it at fixed steps, a batch or less apart.
   virtual void follow_box() = 0;
+
+  /// All that decides the later bits. An engine made from the same system, start and settings takes
+  /// it up; `restore` throws InputError for words of another layout.
+  virtual std::vector<std::int64_t> save() = 0;
+  virtual void restore(const std::vector<std::int64_t>& words) = 0;
 };
 
 /// Starts the back end. Missing velocities are zero.
@@ -77,6 +82,6 @@ std::unique_ptr<Engine> make_engine(const System& system, const State& state,
                                     const DynamicsSettings& settings);
 
 /// The `RandomStream::purpose` of each use of a run's seed.
-enum Purpose : std::uint32_t { initial_velocities, collisions, rescaling, volume_moves };
+enum Purpose : std::uint32_t { initial_velocities, collisions, rescaling, volume_moves, exchanges };
 
 }  // namespace lilliput::md

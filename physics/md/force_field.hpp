@@ -53,6 +53,7 @@ class ForceField {
   void discard_forces() const;
 
   void reserve_lists(int length) { search_->reserve(length); }
+  const PairSearch<Real>& search() const { return *search_; }
   const Atoms<Real>& atoms() const { return atoms_; }
   const VolumeTerms& volume_terms() const { return volume_terms_; }
 

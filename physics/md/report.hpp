@@ -53,6 +53,7 @@ struct StepReport {
   Point molecular_kinetic{};
   Point virial{};
   Point pressure{};
+  double surface_tension = 0;  ///< dyn/cm, of each interface
 };
 
 /// The parts that are not due at this step are empty.
@@ -78,8 +79,6 @@ class DynamicsSink {
   virtual void restart(long /*step*/, State /*state*/) {}
   /// The value of each geometric restraint, in angstrom or radians.
   virtual void restraint_values(long /*step*/, const std::vector<double>& /*values*/) {}
-  /// Asked at least every few hundred steps. False ends the run there, after a restart.
-  virtual bool keep_going(long /*steps_done*/) { return true; }
 };
 
 struct DynamicsOutcome {

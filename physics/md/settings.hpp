@@ -5,6 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/group.hpp"
+
 // How a system is simulated. The comments name the mdin keywords; the defaults are Amber's.
 
 namespace lilliput::md {
@@ -28,6 +30,7 @@ struct ForceSettings {
 
   Precision precision = Precision::mixed;
   DirectSpace direct_space = DirectSpace::automatic;
+  Group ranks;  ///< that share this system, and make the same calls in step
 };
 
 enum class Thermostat { none, berendsen, langevin, bussi };

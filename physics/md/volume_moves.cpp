@@ -33,9 +33,9 @@ VolumeMoves::VolumeMoves(const System& system, const DynamicsSettings& settings)
   }
 }
 
-double VolumeMoves::external_energy(const Box& box) const {
-  const double lateral_deficit = tension_as_pressure(control_, box.lengths[control_.normal_axis]);
-  return (control_.target - lateral_deficit) * energy_density_per_bar * volume_of(box);
+double external_energy(const PressureControl& control, const Box& box) {
+  const double lateral_deficit = tension_as_pressure(control, box.lengths[control.normal_axis]);
+  return (control.target - lateral_deficit) * energy_density_per_bar * volume_of(box);
 }
 
 void VolumeMoves::attempt(Engine& engine, long step, const Targets& targets) {
@@ -45,10 +45,10 @@ void VolumeMoves::attempt(Engine& engine, long step, const Targets& targets) {
   const double factor =
       std::exp(growth / static_cast<double>(std::count(move.axes.begin(), move.axes.end(), true)));
 
-  const double before = engine.potential_energy(targets) + external_energy(engine.box());
+  const double before = engine.potential_energy(targets) + external_energy(control_, engine.box());
   engine.scale_box(
       {move.axes[0] ? factor : 1, move.axes[1] ? factor : 1, move.axes[2] ? factor : 1});
-  const double after = engine.potential_energy(targets) + external_energy(engine.box());
+  const double after = engine.potential_energy(targets) + external_energy(control_, engine.box());
 
   // Steps even in ln V give the N molecules' centres a weight of V^(N + 1).
   const double thermal = boltzmann * targets.temperature;
@@ -58,6 +58,26 @@ void VolumeMoves::attempt(Engine& engine, long step, const Targets& targets) {
   move.record(accept);
   ++trials_;
   accepted_ += accept ? 1 : 0;
+}
+
+std::vector<double> VolumeMoves::save() const {
+  std::vector<double> saved{static_cast<double>(trials_), static_cast<double>(accepted_)};
+  for (const Move& move : moves_) {
+    saved.insert(saved.end(), {move.reach, static_cast<double>(move.trials),
+                               static_cast<double>(move.accepted)});
+  }
+  return saved;
+}
+
+void VolumeMoves::restore(const std::vector<double>& saved) {
+  std::size_t next = 0;
+  trials_ = std::lround(saved.at(next++));
+  accepted_ = std::lround(saved.at(next++));
+  for (Move& move : moves_) {
+    move.reach = saved.at(next++);
+    move.trials = static_cast<int>(saved.at(next++));
+    move.accepted = static_cast<int>(saved.at(next++));
+  }
 }
 
 void VolumeMoves::Move::record(bool was_accepted) {

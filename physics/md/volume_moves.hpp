@@ -9,6 +9,9 @@
 
 namespace lilliput::md {
 
+/// P V - gamma A, in kcal/mol.
+double external_energy(const PressureControl& control, const Box& box);
+
 class VolumeMoves {
  public:
   VolumeMoves(const System& system, const DynamicsSettings& settings);
@@ -18,6 +21,9 @@ class VolumeMoves {
 
   long trials() const { return trials_; }
   long accepted() const { return accepted_; }
+
+  std::vector<double> save() const;
+  void restore(const std::vector<double>& saved);
 
  private:
   /// One way to change the box: these axes, all by the same factor.
@@ -29,9 +35,6 @@ class VolumeMoves {
 
     void record(bool was_accepted);
   };
-
-  /// P V - gamma A, in kcal/mol.
-  double external_energy(const Box& box) const;
 
   PressureControl control_;
   RandomStream random_;

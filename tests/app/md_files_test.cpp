@@ -1,48 +1,14 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "io/amber/mdout_reader.hpp"
-#include "io/amber/netcdf.hpp"
-#include "io/amber/restart.hpp"
-#include "io/amber/salt_water.hpp"
 #include "io/amber/text.hpp"
-#include "tests/support/sandbox.hpp"
+#include "tests/app/md_bench.hpp"
 
 namespace lilliput::io::amber {
 namespace {
 
 using Catch::Contains;
 namespace fs = std::filesystem;
-
-/// A folder with the prmtop and inpcrd of a small box of salt water.
-struct Bench : test::Sandbox {
-  SaltWater system = build_salt_water(5, 1);
-  std::size_t atoms = system.state.positions.size();
-
-  Bench() {
-    write("prmtop", system.prmtop);
-    write_restart(*this / "inpcrd", false, "", system.state);
-  }
-
-  test::Outcome attempt(const std::string& settings, const std::string& flags = "") const {
-    write("mdin", "test\n &cntrl ntc=2, ntf=2, cut=6, dt=0.001, " + settings + " /\n");
-    return lilliput("md " + flags);
-  }
-
-  std::vector<EnergyBlock> run(const std::string& settings, const std::string& flags = "") const {
-    const test::Outcome outcome = attempt(settings, flags);
-    INFO(outcome.err);
-    REQUIRE(outcome.status == 0);
-    return parse_mdout(read("mdout"));
-  }
-
-  Restart restart(const std::string& name = "restrt") const {
-    return read_restart(*this / name, atoms);
-  }
-  std::size_t frames(const std::string& name) const {
-    return NetcdfFile::open(*this / name, false).length("frame").value_or(0);
-  }
-};
 
 TEST_CASE("Each output goes where its flag says", "[app][md]") {
   const Bench bench;
@@ -86,7 +52,7 @@ TEST_CASE("Bad input to md leaves every file as it was", "[app][md]") {
       {"ntr=1, restraintmask=':1', restraint_wt=1", "", "-ref"},
       {"ntr=1, restraintmask=':wat', restraint_wt=1", "-ref inpcrd", "selects no atom"},
       {"", "-c prmtop", "number of atoms"},
-      {"", "-groupfile g", "-groupfile is not supported"},
+      {"", "-cpin c", "-cpin is not supported"},
       {"", "--precision half", "--precision"},
   }));
   const Bench bench;

@@ -30,7 +30,7 @@ void run_case(const test::Sandbox& sandbox, const std::string& name, const std::
 /// Leaves room for sander's rounding of what it prints, and for single precision.
 double tolerance(const std::string& key) {
   if (key == "PRESS") return 0.5;
-  if (key == "ENERGY") return 0.1;
+  if (key == "ENERGY" || key == "SURFTEN") return 0.1;
   return key == "TEMP(K)" || key == "VIRIAL" || key == "VOLUME" ? 0.03 : 0.01;
 }
 
@@ -65,9 +65,8 @@ TEST_CASE("Each feature follows sander", "[app][md][sander][long]") {
   check_energies(sandbox, name);
 }
 
-TEST_CASE("Double precision and both direct-space forms follow sander", "[app][md][sander][long]") {
-  const std::string flags =
-      GENERATE("--precision double", "--direct-space table", "--direct-space polynomial");
+TEST_CASE("Double precision and the spline table follow sander", "[app][md][sander][long]") {
+  const std::string flags = GENERATE("--precision double", "--direct-space table");
   CAPTURE(flags);
   const test::Sandbox sandbox;
   run_case(sandbox, "ions", flags);

@@ -20,7 +20,6 @@ LILLIPUT_INLINE Vector pressure_by_axis(const Vector& molecular_kinetic, const V
 
 /// By how many bar the interfaces' tension lowers the pressure along them, in a box this tall.
 LILLIPUT_INLINE double tension_as_pressure(const PressureControl& control, double height) {
-  constexpr double bar_angstrom_per_dyn_per_cm = 100;
   return control.interface_count * control.surface_tension * bar_angstrom_per_dyn_per_cm / height;
 }
 

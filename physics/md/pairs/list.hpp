@@ -90,6 +90,10 @@ struct SortBuffers {
   Ticket* tickets;   ///< by atom
   Key* keys;         ///< by place, in no order within a bin
   int* place_atoms;  ///< by place
+
+  // What the latest search ran on, from which a resumed run gets the same lists.
+  Row<double>* searched_positions;
+  Cell* searched_cell;
 };
 
 /// For each atom, all that exclude it.

@@ -32,7 +32,9 @@ PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms
                      owner_.zeros<int>(grid.columns_x),
                      owner_.zeros<SortBuffers::Ticket>(atoms.count),
                      owner_.zeros<SortBuffers::Key>(slots),
-                     owner_.zeros<int>(slots)};
+                     owner_.zeros<int>(slots),
+                     owner_.zeros<Row<double>>(atoms.count),
+                     owner_.zeros<Cell>(1)};
   search_.sorted = {grid.columns_x,
                     grid.columns_y,
                     grid.layers,

@@ -32,6 +32,7 @@ class PairSearch {
   /// Makes room for lists of this length and somewhat more, and loses their contents.
   void reserve(int length);
 
+  const SortBuffers& buffers() const { return search_.buffers; }
   const PairList& list() const { return search_.list; }
 
  private:

@@ -34,6 +34,7 @@ LILLIPUT_INLINE void count_atom(const Search<Real>& search, const Cell& cell, in
   const SortedAtoms& sorted = search.sorted;
   const SortBuffers& buffers = search.buffers;
   const Vector position = xyz(search.atoms.positions[atom]);
+  buffers.searched_positions[atom] = search.atoms.positions[atom];
   const Vector image = image_of(cell, position);
   const auto fraction =
       times(position - cell.reduced.combine(image), cell.inverse.diagonal()).as<float>();
@@ -77,6 +78,7 @@ LILLIPUT_INLINE void lay_out_bin(const Search<Real>& search, Control& control, i
   if (column + 1 == sorted.columns_x * sorted.columns_y) {
     control.cluster_count = place / cluster_size;
     control.searched_inverse_brick = control.cell.inverse.diagonal();
+    *buffers.searched_cell = control.cell;
     ++control.searches;
   }
 }

@@ -67,7 +67,7 @@ TEST_CASE("A trajectory takes more frames only of its own layout", "[amber][traj
   TrajectoryLayout layout{sandbox / "t", netcdf, {"coordinates"}, 1};
   for (const double x : {1.0, 2.0}) {
     check_appendable(layout);
-    TrajectoryWriter writer(layout, "title", true);
+    TrajectoryWriter writer(layout, "title");
     writer.add({1, x, state.box, {{x, -1234.5, 3}, {9, 9, 9}}, {}, {}});
     writer.add({2, x, state.box, {}, state.velocities, {}});
   }

@@ -19,12 +19,14 @@ const Labels labels{{"N   CA  HA  C1' 1HB O   H1  Na+ Cl- "},
                     {0, 3, 5, 7, 8, 9},
                     {7, 6, 1, 6, 1, 8, 1, 11, 17}};
 
-std::string selected(const std::string& mask) {
+std::string selected(const std::string& mask, std::size_t warning_count = 0) {
+  std::vector<std::string> warnings;
   std::vector<md::Point> positions(labels.atom_count());
   for (std::size_t atom = 0; atom < positions.size(); ++atom) positions[atom][0] = 1.0 * atom;
   std::string marks;
-  for (const bool chosen : select_atoms(mask, "mdin:1", labels, positions))
+  for (const bool chosen : select_atoms(mask, "mdin:1", labels, positions, warnings))
     marks += chosen ? 'x' : '.';
+  CHECK(warnings.size() == warning_count);
   return marks;
 }
 
@@ -50,6 +52,11 @@ TEST_CASE("Masks select as the Amber manual says", "[amber][mask]") {
   }));
   CAPTURE(mask);
   CHECK(selected(mask) == marks);
+}
+
+TEST_CASE("Numbers among names are names, as in sander, with a warning", "[amber][mask]") {
+  CHECK(selected(":WAT,1-2", 1) == ".....xx..");
+  CHECK(selected(":WAT | :1-2") == "xxxxxxx..");
 }
 
 TEST_CASE("A malformed mask is refused", "[amber][mask]") {
