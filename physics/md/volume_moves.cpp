@@ -9,8 +9,6 @@
 namespace lilliput::md {
 namespace {
 
-constexpr double energy_density_per_bar = 6.02214076e-2 / 4184;  ///< kcal/mol/A^3
-
 int count_molecules(const System& system) {
   const std::vector<int> molecules = molecule_of_each_atom(system);
   return *std::max_element(molecules.begin(), molecules.end()) + 1;
@@ -35,7 +33,7 @@ VolumeMoves::VolumeMoves(const System& system, const DynamicsSettings& settings)
 
 double external_energy(const PressureControl& control, const Box& box) {
   const double lateral_deficit = tension_as_pressure(control, box.lengths[control.normal_axis]);
-  return (control.target - lateral_deficit) * energy_density_per_bar * volume_of(box);
+  return (control.target - lateral_deficit) * volume_of(box) / bar_per_energy_density;
 }
 
 void VolumeMoves::attempt(Engine& engine, long step, const Targets& targets) {
