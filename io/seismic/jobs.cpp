@@ -49,6 +49,7 @@ Setting read_setting_for(const Group& ranks, const JobFile& job, Timetable& time
         fmt::format("start a multiple of it, as with mpirun -n {}", size));
   }
   if (size > 1) setting.problem.crew = ranks.split(ranks.index() / size);
+  setting.problem.ranks_on_node = ranks.on_this_node().count();
   return setting;
 }
 

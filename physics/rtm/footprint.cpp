@@ -58,14 +58,17 @@ void fold_at_surface(Footprint& footprint) {
   std::copy(folded.begin(), folded.end(), footprint.weights[z_axis]);
 }
 
-/// The first z of each run in which a point has weight, with the point, by depth.
-std::vector<std::pair<int, int>> depths_touched(const std::vector<Footprint>& points, int nz) {
+/// Fills in the slices. Gives those that have weight, each after the first z of its run, by depth.
+std::vector<std::pair<int, int>> cut_slices(const std::vector<Footprint>& points, int nz,
+                                            std::vector<Runs::Slice>& slices) {
   std::vector<std::pair<int, int>> touched;
   for (int point = 0; point < static_cast<int>(points.size()); ++point) {
     for (int k = 0; k < footprint_width; ++k) {
       const int z = points[point].first[z_axis] + k;
-      if (points[point].weights[z_axis][k] == 0 || z < 0 || z >= nz) continue;
-      const std::pair entry{round_down(z, footprint_width), point};
+      const float weight = points[point].weights[z_axis][k];
+      if (weight == 0 || z < 0 || z >= nz) continue;
+      const std::pair entry{round_down(z, footprint_width), 2 * point + z / footprint_width % 2};
+      slices[entry.second].weights[z % footprint_width] = weight;
       if (touched.empty() || touched.back() != entry) touched.push_back(entry);
     }
   }
@@ -103,35 +106,37 @@ std::vector<Footprint> footprints(const Domain& domain, const Plan& plan,
 }
 
 // A counting sort by row, which keeps the order by depth and point within each row.
-Runs::Runs(const Domain& domain, const std::vector<Footprint>& points) {
+Runs::Runs(const Domain& domain, const std::vector<Footprint>& points) : slices(2 * points.size()) {
   const int nx = domain.layout.shape[x_axis];
   const int ny = domain.layout.shape[y_axis];
   const Index rows = Index{nx} * ny;
-  const auto touched = depths_touched(points, domain.layout.shape[z_axis]);
+  const auto touched = cut_slices(points, domain.layout.shape[z_axis], slices);
   std::vector<Index> next(rows + 1);
   for (const auto& entry : touched) {
-    for_each_row(points[entry.second], nx, ny, [&](Index row, float) { ++next[row + 1]; });
+    for_each_row(points[entry.second / 2], nx, ny, [&](Index row, float) { ++next[row + 1]; });
   }
   std::partial_sum(next.begin(), next.end(), next.begin());
 
   terms.resize(next.back());
   std::vector<int> depths(terms.size());
   for (const auto& entry : touched) {
-    for_each_row(points[entry.second], nx, ny, [&](Index row, float weight) {
+    for_each_row(points[entry.second / 2], nx, ny, [&](Index row, float weight) {
       depths[next[row]] = entry.first;
-      terms[next[row]++] = {entry.second, weight};
+      Term& term = terms[next[row]++];
+      term.slice = entry.second;
+      term.lateral_weight = weight;
     });
   }
 
   Index term = 0;
   for (Index row = 0; row < rows; ++row) {
     for (const Index first = term; term < next[row]; ++term) {
+      terms[term].is_last = term + 1 == next[row] || depths[term + 1] != depths[term];
       if (term > first && depths[term] == depths[term - 1]) continue;
       starts.push_back(
           {static_cast<int>(row / ny), static_cast<int>(row % ny), depths[term], term});
     }
   }
-  starts.push_back({0, 0, 0, term});
 }
 
 }  // namespace lilliput::rtm

@@ -1,6 +1,7 @@
 // A point between grid nodes, as weights on the nodes around it.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "physics/rtm/domain.hpp"
@@ -27,15 +28,22 @@ struct Runs {
     int x, y, z;
     Index first_term;
   };
+  /// A footprint's weights along z in one of the two runs that they may span. Point n has the
+  /// slices 2 n and 2 n + 1.
+  struct alignas(footprint_width * sizeof(float)) Slice {
+    float weights[footprint_width];
+  };
   struct Term {
-    int point;
+    std::uint32_t slice : 31;
+    std::uint32_t is_last : 1;  ///< of its run
     float lateral_weight;
   };
 
   Runs(const Domain& domain, const std::vector<Footprint>& points);
 
-  std::vector<Start> starts;  ///< and one more, which ends the terms of the last run
+  std::vector<Start> starts;
   std::vector<Term> terms;
+  std::vector<Slice> slices;
 };
 
 }  // namespace lilliput::rtm

@@ -26,7 +26,7 @@ LILLIPUT_INLINE float value_at(const Coefficients& medium, const Coefficient& pr
 /// A source enters p as vp^2 dt^2 does, and q so as to keep q = p / sqrt(1 + 2 delta): the pure
 /// pressure wave of an elliptic medium.
 Array<float> run_gains(const Exec& exec, const Step& step, const Array<Runs::Start>& run_starts) {
-  const Index cells = (static_cast<Index>(run_starts.size()) - 1) * width;
+  const Index cells = static_cast<Index>(run_starts.size()) * width;
   const Array<float> result = allocate<float>("rtm::points::gains", 2 * cells);
   float* const gains = result.data();
   const Runs::Start* const starts = run_starts.data();
@@ -49,6 +49,20 @@ float peak_of(const std::vector<float>& values) {
   float peak = 0;
   for (const float value : values) peak = std::max(peak, std::abs(value));
   return peak > 0 ? peak : 1;
+}
+
+std::vector<float> transposed(const std::vector<float>& values, Index rows) {
+  constexpr Index tile = 16;  // rows, so that each cache line is written at once
+  const Index columns = static_cast<Index>(values.size()) / rows;
+  std::vector<float> result(values.size());
+  for_each_on_host("rtm::points::transpose", divide_up(rows, tile), [&](Index n) {
+    const Index last = std::min(rows, (n + 1) * tile);
+    for (Index column = 0; column < columns; ++column) {
+      for (Index row = n * tile; row < last; ++row)
+        result[column * rows + row] = values[row * columns + column];
+    }
+  });
+  return result;
 }
 
 /// What a point source's delta function comes to, in the kernels' unit of length.
@@ -88,11 +102,11 @@ LILLIPUT_INLINE float sample(const Footprint& point, const Layout& layout, bool 
 
 Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
                  const std::vector<float>& traces, Resampling how)
-    : layout_(propagator.domain.layout), levels_(propagator.clock.steps + 1) {
+    : layout_(propagator.domain.layout), count_(static_cast<Index>(points.size())) {
   const Exec& exec = propagator.exec;
   const auto placed = footprints(propagator.domain, propagator.plan, points);
   const Runs runs(propagator.domain, placed);
-  footprints_ = upload(exec, "rtm::points::footprints", placed);
+  slices_ = upload(exec, "rtm::points::slices", runs.slices);
   starts_ = upload(exec, "rtm::points::starts", runs.starts);
   terms_ = upload(exec, "rtm::points::terms", runs.terms);
   gains_ = run_gains(exec, propagator.step, starts_);
@@ -104,7 +118,7 @@ Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
   how.warp = Resampling::Warp::into_steps;
   how.dt = propagator.clock.dt;
   how.gain /= size;
-  amplitudes_ = upload(exec, "rtm::points::amplitudes", resample(traces, how));
+  amplitudes_ = upload(exec, "rtm::points::amplitudes", transposed(resample(traces, how), count_));
 }
 
 Emitter::Emitter(const Propagator& propagator, const Point& source)
@@ -113,27 +127,24 @@ Emitter::Emitter(const Propagator& propagator, const Point& source)
 
 void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& box,
                    bool inside) const {
-  const Footprint* const points = footprints_.data();
+  const Runs::Slice* const slices = slices_.data();
   const Runs::Start* const starts = starts_.data();
   const Runs::Term* const terms = terms_.data();
   const float* const gains = gains_.data();
-  const float* const amplitudes = amplitudes_.data() + level;
-  const Index levels = levels_;
+  const float* const amplitudes = amplitudes_.data() + level * count_;
   const Layout layout = layout_;
   for_each(
-      exec, "rtm::points::emit", static_cast<Index>(starts_.size()) - 1, KOKKOS_LAMBDA(Index i) {
+      exec, "rtm::points::emit", static_cast<Index>(starts_.size()), KOKKOS_LAMBDA(Index i) {
         const Runs::Start run = starts[i];
         if (holds(box, run.x, run.y, run.z) != inside) return;
         float sums[width] = {};
-        for (Index term = run.first_term; term < starts[i + 1].first_term; ++term) {
-          const Footprint& point = points[terms[term].point];
-          const float amplitude =
-              terms[term].lateral_weight * amplitudes[terms[term].point * levels];
-          const int shift = run.z - point.first[z_axis];
-          for (int k = 0; k < width; ++k) {
-            if (k + shift >= 0 && k + shift < width)
-              sums[k] += amplitude * point.weights[z_axis][k + shift];
-          }
+        // Given a count, GCC vectorises this loop across terms, which is four times slower.
+        for (Index n = run.first_term;; ++n) {
+          const Runs::Term term = terms[n];
+          const Runs::Slice slice = slices[term.slice];
+          const float amplitude = term.lateral_weight * amplitudes[term.slice >> 1];
+          for (int k = 0; k < width; ++k) sums[k] += amplitude * slice.weights[k];
+          if (term.is_last) break;
         }
         const Index at = layout.offset(run.x, run.y, run.z);
         for (int field = 0; field < (q != nullptr ? 2 : 1); ++field) {

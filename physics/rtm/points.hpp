@@ -27,13 +27,13 @@ class Emitter {
 
  private:
   Layout layout_;
-  Index levels_;
+  Index count_;
   double unit_ = 0;
-  Array<Footprint> footprints_;
+  Array<Runs::Slice> slices_;
   Array<Runs::Start> starts_;
   Array<Runs::Term> terms_;
-  Array<float> gains_;  ///< for each run, those of p and then of q
-  Array<float> amplitudes_;
+  Array<float> gains_;       ///< for each run, those of p and then of q
+  Array<float> amplitudes_;  ///< level by level
 };
 
 /// Points that listen, once in each stride of the clock.
