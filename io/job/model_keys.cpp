@@ -214,7 +214,8 @@ void read_source(const Entry& source, Setting& setting) {
 }
 
 rtm::SolverOptions read_solver(const Entry& solver) {
-  solver.allow_only({"order", "dt", "free_surface", "aperture", "memory_gib", "ranks_per_shot"});
+  solver.allow_only(
+      {"order", "dt", "spacing", "free_surface", "aperture", "memory_gib", "ranks_per_shot"});
   rtm::SolverOptions options;
   if (const Entry order = solver["order"]) options.order = order.integer(4, 16);
   if (const Entry dt = solver["dt"]) options.dt = dt.positive();
@@ -234,6 +235,8 @@ Setting read_setting(const JobFile& job) {
   setting.inputs.push_back(job.path());
   setting.problem.solver = read_solver(job["solver"]);
   if (const Entry ranks = job["solver.ranks_per_shot"]) setting.ranks_per_shot = ranks.integer(1);
+  if (const Entry spacing = job["solver.spacing"])
+    setting.choose_grid = spacing.choice<bool>({{"model", false}, {"auto", true}});
   read_source(job["source"], setting);
   read_model(job["model"], setting);
   return setting;

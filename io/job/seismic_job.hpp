@@ -19,6 +19,7 @@ struct Setting {
   rtm::Problem problem;
   MapFrame frame;
   int ranks_per_shot = 1;
+  bool choose_grid = false;  ///< solver.spacing is "auto"
   bool wavelet_is_file = false;
   std::vector<std::filesystem::path> inputs;  ///< every file that was read, the job too
 };

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "io/seismic/volume.hpp"
+#include "physics/rtm/regrid.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -17,7 +18,7 @@ bool ImageWork::output_is_finished() const { return image_is_written(imaging_.ou
 void ImageWork::begin() { stacks_ = rtm::Stacks(problem_.earth.grid, imaging_.options); }
 
 hdf5::Shape ImageWork::shape_of_digits() const {
-  hdf5::Shape shape = shape_of(facts_.grid);
+  hdf5::Shape shape = shape_of(problem_.earth.grid);
   shape.push_back(2);
   return shape;
 }
@@ -55,7 +56,8 @@ void ImageWork::pool(const Group& group) {
 }
 
 double ImageWork::bytes_to_save() const {
-  return 2.0 * sizeof(std::int64_t) * static_cast<double>(facts_.grid.cells() * stacks_.size());
+  return 2.0 * sizeof(std::int64_t) *
+         static_cast<double>(problem_.earth.grid.cells() * stacks_.size());
 }
 
 void ImageWork::save(hdf5::Writer& piece) {
@@ -68,9 +70,12 @@ void ImageWork::save(hdf5::Writer& piece) {
 
 void ImageWork::write_output() {
   rtm::Image image = stacks_.image();
-  rtm::mute_above(imaging_.mute_depths, facts_.grid, image.stack);
-  for (std::vector<float>& part : image.by_offset)
-    rtm::mute_above(imaging_.mute_depths, facts_.grid, part);
+  const auto finish = [&](std::vector<float>& values) {
+    rtm::regrid(values, problem_.earth.grid, facts_.grid);
+    rtm::mute_above(imaging_.mute_depths, facts_.grid, values);
+  };
+  finish(image.stack);
+  for (std::vector<float>& part : image.by_offset) finish(part);
   write_image(imaging_.output, image, facts_);
 }
 

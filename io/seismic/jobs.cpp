@@ -13,6 +13,8 @@
 #include "io/seismic/image_work.hpp"
 #include "io/seismic/output_checks.hpp"
 #include "io/seismic/plan_report.hpp"
+#include "io/seismic/volume.hpp"
+#include "physics/rtm/regrid.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -56,7 +58,8 @@ Setting read_setting_for(const Group& ranks, const JobFile& job, Timetable& time
 /// Of all that decides the result. A resumed job may change where it keeps things and how many
 /// ranks it has.
 Fingerprint fingerprint_of(const JobFile& job, std::string_view other_section,
-                           const Setting& setting) {
+                           const Setting& setting, Timetable& timetable) {
+  const auto summing = timetable.time("checkpoints");
   const rtm::Problem& problem = setting.problem;
   Fingerprint fingerprint;
   job.root().add_to(fingerprint,
@@ -73,6 +76,17 @@ Fingerprint fingerprint_of(const JobFile& job, std::string_view other_section,
     fingerprint.add(problem.wavelet.samples);
   }
   return fingerprint;
+}
+
+void choose_grid(Setting& setting, const rtm::Survey& survey, std::optional<double> max_frequency,
+                 double lag) {
+  if (!setting.choose_grid) return;
+  rtm::EarthModel& earth = setting.problem.earth;
+  const rtm::Grid grid = rtm::grid_for_band(setting.problem, survey, max_frequency, lag);
+  log_info("solver.spacing = \"auto\" gives {:.3g} times the nodes of the model's {}",
+           static_cast<double>(grid.cells()) / static_cast<double>(earth.grid.cells()),
+           fmt::join(shape_of(earth.grid), " x "));
+  rtm::regrid(earth, grid);
 }
 
 /// Gives the bytes that the image will take.
@@ -111,11 +125,14 @@ void run_modelling(const JobRequest& request) {
   Timetable timetable;
   timed(timetable, "starting the back end", start_back_end);
   const JobFile job(request.job, request.settings);
-  const Setting setting = read_setting_for(request.ranks, job, timetable);
+  Setting setting = read_setting_for(request.ranks, job, timetable);
   const rtm::Problem& problem = setting.problem;
   const PlannedSurvey survey = read_planned_survey(job, setting);
-  const rtm::Plan plan =
-      plan_for(job, timetable, [&] { return rtm::plan_modelling(problem, survey); });
+  const Fingerprint fingerprint = fingerprint_of(job, "image", setting, timetable);
+  const rtm::Plan plan = plan_for(job, timetable, [&] {
+    choose_grid(setting, survey, std::nullopt, rtm::lag_for_modelling);
+    return rtm::plan_modelling(problem, survey);
+  });
 
   const Entry output = job["data.shots"];
   segy::Description traces = survey.description();
@@ -128,8 +145,7 @@ void run_modelling(const JobRequest& request) {
   log_plan(problem, setting.frame, survey.counts(), plan, bytes, request.ranks);
   if (request.dry_run) return;
 
-  traces.fingerprint = timed(timetable, "checkpoints",
-                             [&] { return fingerprint_of(job, "image", setting).value(); });
+  traces.fingerprint = fingerprint.value();
   CheckpointFolder folder(output.path(), traces.fingerprint);
   GatherWork work(problem, plan, survey, traces, output.path(), folder, timetable);
   const Batch batch{"modelling", request.ranks, problem.crew, request.resume};
@@ -140,15 +156,17 @@ void run_migration(const JobRequest& request) {
   Timetable timetable;
   timed(timetable, "starting the back end", start_back_end);
   const JobFile job(request.job, request.settings);
-  const Setting setting = read_setting_for(request.ranks, job, timetable);
+  Setting setting = read_setting_for(request.ranks, job, timetable);
   const rtm::Problem& problem = setting.problem;
-  const rtm::Grid& grid = problem.earth.grid;
+  const rtm::Grid grid = problem.earth.grid;
   const Imaging imaging = read_imaging(job, setting);
   const Recording recording = read_recording(job);
+  Fingerprint fingerprint = fingerprint_of(job, "survey", setting, timetable);
   RecordedSurvey survey = timed(timetable, "checking gathers", [&] {
     return RecordedSurvey(recording, grid, setting.frame, imaging.direct_mute, request.ranks);
   });
   const rtm::Plan plan = plan_for(job, timetable, [&] {
+    choose_grid(setting, survey, imaging.options.max_frequency, rtm::lag_for_migration);
     return rtm::plan_migration(problem, imaging.options, survey, ScratchFile(imaging.scratch));
   });
 
@@ -161,8 +179,6 @@ void run_migration(const JobRequest& request) {
   log_plan(problem, setting.frame, survey.counts(), plan, bytes, request.ranks);
   if (request.dry_run) return;
 
-  Fingerprint fingerprint =
-      timed(timetable, "checkpoints", [&] { return fingerprint_of(job, "survey", setting); });
   fingerprint.add(survey.fingerprint());
   facts.fingerprint = fingerprint.value();
   CheckpointFolder folder(imaging.output, facts.fingerprint);

@@ -50,7 +50,7 @@ void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCou
           physics.at(static_cast<int>(earth.physics)),
           precision.at(static_cast<int>(earth.precision)), plan.slowest, plan.fastest,
           problem.solver.free_surface ? "free surface" : "absorbing top");
-  log_row("grid", "{} nodes at {} m, {}", fmt::join(shape_of(earth.grid), " x "),
+  log_row("grid", "{} nodes at {:.6g} m, {}", fmt::join(shape_of(earth.grid), " x "),
           fmt::join(spacing_of(earth.grid), " x "), frame.span_of(earth.grid));
   log_row("survey", "{} shot{}, {} traces{}", plan.shots, plan.shots == 1 ? "" : "s", traces.used,
           left_out(traces));

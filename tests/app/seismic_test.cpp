@@ -76,6 +76,21 @@ TEST_CASE_METHOD(Scene, "Shots split among files, jobs or offsets add up to one 
   CHECK(relative_difference(sum, whole) < 1e-4);
 }
 
+TEST_CASE_METHOD(Scene, "A grid chosen from the band gives the image of the model's own",
+                 "[seismic][long]") {
+  const std::string low = set({"source.frequency=11", "source.delay=0.11", "image.laplacian=false",
+                               "image.depth_mute=100"});
+  run("model job.toml" + low);
+  const std::vector<float> fine = migrated(low);
+  CHECK_THAT(run("migrate job.toml --dry-run --set solver.spacing=auto" + low),
+             Contains("gives 0.2"));
+  CHECK(relative_difference(migrated(low + set({"solver.spacing=auto"})), fine) < 0.05);
+
+  const std::string high = set({"source.frequency=40", "survey.sample_interval=0.002"});
+  CHECK_THAT(refusal("model job.toml" + high), Contains("points per wavelength"));
+  run("model job.toml --set solver.spacing=auto" + high);
+}
+
 TEST_CASE_METHOD(Scene, "Mutes clear the shallow image and leave the deep one", "[seismic][long]") {
   run("model job.toml");
   const std::vector<float> plain = migrated();
