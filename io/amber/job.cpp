@@ -163,6 +163,10 @@ std::vector<Namelist> read_disang(const std::string& file, Job& job) {
                        "move it between &rst and /, or start the line with #"};
     }
   }
+  if (parsed.namelists.empty()) {
+    throw InputError{file, "this DISANG file has no line that starts &rst",
+                     "add the restraints, or remove DISANG from the mdin"};
+  }
   return std::move(parsed.namelists);
 }
 

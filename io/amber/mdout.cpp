@@ -40,6 +40,7 @@ std::string banner(const Request& request, const std::string& back_end) {
 std::string echo_of(const Mdin& mdin) {
   std::string text = "\n\n Here is the input file:\n\n";
   for (Lines lines(mdin.text); !lines.done();) text += fmt::format("{}\n", lines.next());
+  std::replace(text.begin(), text.end(), '\0', ' ');  // or grep would take mdout for binary
   for (const std::string& warning : mdin.warnings)
     text += fmt::format("\n| Warning: {}\n", warning);
   return text;

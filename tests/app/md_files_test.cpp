@@ -51,6 +51,7 @@ TEST_CASE("Bad input to md leaves every file as it was", "[app][md]") {
       {"irest=1, ntx=5", "", "no velocities"},
       {"ntr=1, restraintmask=':1', restraint_wt=1", "", "-ref"},
       {"ntr=1, restraintmask=':wat', restraint_wt=1", "-ref inpcrd", "selects no atom"},
+      {"nmropt=1 /\nDISANG=inpcrd\n&ewald", "", "no line that starts &rst"},
       {"", "-c prmtop", "number of atoms"},
       {"", "-cpin c", "-cpin is not supported"},
       {"", "--precision half", "--precision"},
