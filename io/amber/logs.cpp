@@ -48,9 +48,9 @@ void DynamicsLog::sample(const md::StepReport& report) {
   recent_ = {};
 }
 
-void DynamicsLog::frame(md::Frame frame) { outputs_.add_frame(std::move(frame), temperature_); }
+void DynamicsLog::frame(md::Frame&& frame) { outputs_.add_frame(std::move(frame), temperature_); }
 
-void DynamicsLog::restart(long step, md::State state) {
+void DynamicsLog::restart(long step, md::State&& state) {
   outputs_.write_restart(step, std::move(state), temperature_);
 }
 
@@ -110,8 +110,8 @@ void MinimisationLog::energies(const md::MinimisationReport& report) {
   outputs_.add(Log::mdout, block(report));
 }
 
-void MinimisationLog::frame(md::Frame frame) { outputs_.add_frame(std::move(frame)); }
-void MinimisationLog::restart(long cycle, md::State state) {
+void MinimisationLog::frame(md::Frame&& frame) { outputs_.add_frame(std::move(frame)); }
+void MinimisationLog::restart(long cycle, md::State&& state) {
   outputs_.write_restart(cycle, std::move(state));
 }
 

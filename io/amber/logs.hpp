@@ -29,8 +29,8 @@ class DynamicsLog final : public md::DynamicsSink {
 
   void energies(const md::StepReport& report) override;
   void sample(const md::StepReport& report) override;
-  void frame(md::Frame frame) override;
-  void restart(long step, md::State state) override;
+  void frame(md::Frame&& frame) override;
+  void restart(long step, md::State&& state) override;
   void restraint_values(long step, const std::vector<double>& values) override;
 
   /// From now on, the outputs say that a replica has this target.
@@ -67,8 +67,8 @@ class MinimisationLog final : public md::MinimisationSink {
   MinimisationLog(const Job& job, Outputs& outputs, Group team);
 
   void energies(const md::MinimisationReport& report) override;
-  void frame(md::Frame frame) override;
-  void restart(long cycle, md::State state) override;
+  void frame(md::Frame&& frame) override;
+  void restart(long cycle, md::State&& state) override;
   bool keep_going(long cycles_done) override;
 
   [[nodiscard]] bool was_stopped() const { return stopped_; }

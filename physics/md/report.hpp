@@ -75,8 +75,8 @@ class DynamicsSink {
   virtual void energies(const StepReport& report) = 0;
   /// At each step that counts towards the averages.
   virtual void sample(const StepReport& /*report*/) {}
-  virtual void frame(Frame /*frame*/) {}
-  virtual void restart(long /*step*/, State /*state*/) {}
+  virtual void frame(Frame&& /*frame*/) {}
+  virtual void restart(long /*step*/, State&& /*state*/) {}
   /// The value of each geometric restraint, in angstrom or radians.
   virtual void restraint_values(long /*step*/, const std::vector<double>& /*values*/) {}
 };
@@ -102,8 +102,8 @@ class MinimisationSink {
 
   /// At the first cycle and each `energies`th. All three get the best point so far.
   virtual void energies(const MinimisationReport& report) = 0;
-  virtual void frame(Frame /*frame*/) {}
-  virtual void restart(long /*cycle*/, State /*state*/) {}
+  virtual void frame(Frame&& /*frame*/) {}
+  virtual void restart(long /*cycle*/, State&& /*state*/) {}
   virtual bool keep_going(long /*cycles_done*/) { return true; }
 };
 

@@ -28,8 +28,10 @@ TEST_CASE("The Monte Carlo barostat gives an ideal gas its volume", "[md][barost
   gas.types.assign(atoms, 0);
   gas.lennard_jones = {1, {0}, {0}, {}};
   State start{{}, {}, {{15, 15, 15}}, 0};
-  for (int i = 0; i < atoms; ++i)
-    start.positions.push_back({3.0 * (i % side), 3.0 * (i / side % side), 3.0 * (i / side / side)});
+  for (int i = 0; i < atoms; ++i) {
+    const auto along = [i](int stride) { return 3.0 * (i / stride % side); };
+    start.positions.push_back({along(1), along(side), along(side * side)});
+  }
 
   DynamicsSettings settings;
   settings.forces.cutoff = 2;
