@@ -71,36 +71,39 @@ def register_faults(functions: list[Function]) -> Iterator[str]:
             yield f"{function.name} passes through memory: {accesses[0]}"
 
 
-def swapped_accesses(loop: Loop) -> Iterator[tuple[Instruction, bool]]:
-    """Each lxvd2x whose result is swapped and stxvd2x whose value was, and whether it is a spill.
+def swaps_at_memory(loop: Loop) -> dict[int, bool]:
+    """By address, each swap of what lxvd2x loaded or stxvd2x stores, and whether that is a spill.
 
-    GCC makes spills after its swap removal has run, and swaps those to and from the first 32 registers.
+    GCC spills after its swap removal has run, and swaps what it spills from half of the registers.
     """
+    swaps: dict[int, bool] = {}
     writers: dict[str, tuple[Instruction, bool]] = {}
     stack_pointers = {"1"}
     for instruction in loop:
         mnemonic, (first, *others) = instruction.mnemonic, instruction.operands.split(", ")
-        on_stack = not stack_pointers.isdisjoint(others)
+        on_stack = not stack_pointers.isdisjoint(others[:1] if mnemonic == "addi" else others)
         register = str(int(first) + 32) if re.match(r"v|lvx|stvx", mnemonic) else first
         source = writers.get(others[0] if mnemonic == "xxswapd" else register)
         if mnemonic == "xxswapd" and source and source[0].mnemonic == "lxvd2x":
-            yield source
+            swaps[instruction.address] = source[1]
         elif mnemonic == "stxvd2x" and source and source[0].mnemonic == "xxswapd":
-            yield instruction, on_stack
+            swaps[source[0].address] = on_stack
         if re.match(r"[xv]|lx|lv", mnemonic):
             writers[register] = instruction, on_stack
-        elif mnemonic in ("addi", "add") and not stack_pointers.isdisjoint(others[: 2 - ("i" in mnemonic)]):
+        elif mnemonic in ("addi", "add") and on_stack:
             stack_pointers.add(first)
         elif first != "1" and not re.match(r"st|cmp|b|mt|lf", mnemonic):
             stack_pointers.discard(first)
+    return swaps
 
 
 def loop_faults(name: str, loop: Loop) -> Iterator[str]:
+    swaps = swaps_at_memory(loop)
     faults = {
         "a call": [i for i in loop if i.is_call],
         "a TOC save or restore": [i for i in loop if i.operands == "2, 24(1)"],
         "scalar arithmetic": [i for i in loop if SCALAR_ARITHMETIC.match(i.mnemonic)],
-        "a doubleword swap": [i for i, is_spill in swapped_accesses(loop) if not is_spill],
+        "a doubleword swap": [i for i in loop if not swaps.get(i.address, True)],
     }
     for kind, found in faults.items():
         if found:
@@ -134,7 +137,7 @@ def print_table(loops: list[tuple[str, Loop]]) -> None:
     for name, loop in loops:
         vector = sum(bool(re.match(r"x[xv]|v|(l|st)x?v", i.mnemonic)) for i in loop)
         if arithmetic := sum(bool(VECTOR_ARITHMETIC.match(i.mnemonic)) for i in loop):
-            spills, cycles = len(list(swapped_accesses(loop))), estimated_cycles(loop)
+            spills, cycles = len(swaps_at_memory(loop)), estimated_cycles(loop)
             print(f"{name:<60}{len(loop):>6}{vector:>8}{arithmetic:>7}{spills:>8}{cycles:>8.0f}")
 
 
