@@ -12,20 +12,25 @@ import shutil
 import subprocess
 import tempfile
 import time
-import tomllib
 from pathlib import Path
 
 import devito_solvers as peer
 import h5py
 import numpy as np
 import segyio
+import tomllib
 from devito_solvers import Array
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
 JOB = Path(__file__).resolve().parents[2] / "docs/examples/marmousi/job.toml"
 SMOOTH = "model.vp=marmousi.h5:/smooth"
 # What the Devito migration does not do either.
-PLAIN = (SMOOTH, "image.illumination=false", "image.water_mute=100", "image.direct_mute={speed=1e9, time=-1}")
+PLAIN = (
+    SMOOTH,
+    "image.illumination=false",
+    "image.water_mute=100",
+    "image.direct_mute={speed=1e9, time=-1}",
+)
 
 
 def compare_kernels(program: Path, folder: Path, size: int) -> None:
@@ -68,7 +73,9 @@ def model_reflections(program: Path, folder: Path) -> peer.Line:
     ):
         traces = file.trace.raw[:] - background.trace.raw[:]
         file.trace[:] = traces
-        sx, sz, rx, elevation = (file.attributes(byte)[:].reshape(shots, -1) / 100 for byte in (73, 49, 81, 41))
+        sx, sz, rx, elevation = (
+            file.attributes(byte)[:].reshape(shots, -1) / 100 for byte in (73, 49, 81, 41)
+        )
     return peer.Line(
         spacing=job["model"]["spacing"][0],
         frequency=job["source"]["frequency"],
@@ -111,7 +118,9 @@ def compare_marmousi(program: Path, folder: Path, path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("program", type=Path)
     parser.add_argument("--marmousi", type=Path, metavar="MODEL", help="migrate 16 shots in it")
     parser.add_argument("--kernels", type=int, metavar="SIZE", help="time the stencils on a cube")

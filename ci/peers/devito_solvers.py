@@ -122,9 +122,13 @@ class Migration:
 
     def damping(self, shape: tuple[int, int]) -> Array:
         """What a step multiplies the field by."""
-        x, z = (np.maximum(self.LAYER - np.minimum(np.arange(n), np.arange(n)[::-1]), 0) for n in shape)
+        x, z = (
+            np.maximum(self.LAYER - np.minimum(np.arange(n), np.arange(n)[::-1]), 0) for n in shape
+        )
         depth = (x[:, None] ** 2 + z**2) / self.LAYER**2
-        return np.asarray(np.exp(-5 * self.vp.mean() * self.dt * depth / (self.LAYER * self.line.spacing)))
+        return np.asarray(
+            np.exp(-5 * self.vp.mean() * self.dt * depth / (self.LAYER * self.line.spacing))
+        )
 
     def add_shot(self, shot: int, total: Array) -> None:
         line, layer = self.line, self.LAYER

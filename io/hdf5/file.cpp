@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/large_vector.hpp"
 #include "io/files/names.hpp"
 #include "io/files/open_file.hpp"
 
@@ -121,7 +122,8 @@ template <class Value>
 std::vector<Value> Reader::read(const std::string& dataset) const {
   const Handle data(open_dataset(dataset));
   const Handle space(H5Dget_space(data.id()));
-  std::vector<Value> values(std::max<hssize_t>(H5Sget_simple_extent_npoints(space.id()), 0));
+  std::vector<Value> values =
+      large_vector<Value>(std::max<hssize_t>(H5Sget_simple_extent_npoints(space.id()), 0));
   if (H5Dread(data.id(), types_of<Value>().in_memory, H5S_ALL, H5S_ALL, H5P_DEFAULT,
               values.data()) < 0) {
     throw InputError{fmt::format("{}:{}", path_.string(), dataset),

@@ -163,7 +163,9 @@ void read_model(const Entry& model, Setting& setting) {
     }
   }
   earth.vp.uniform *= speed_unit;
-  for (float& speed : earth.vp.values) speed *= speed_unit;
+  if (speed_unit != 1) {
+    for (float& speed : earth.vp.values) speed *= speed_unit;
+  }
   if (earth.grid.dimensions == 2 && (earth.phi.uniform != 0 || !earth.phi.values.empty())) {
     model["phi"].refuse("model.phi has no meaning in 2-D, where the axis lies in the section",
                         "remove it; a negative theta tilts the axis the other way");

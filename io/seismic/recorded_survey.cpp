@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/error.hpp"
+#include "core/large_vector.hpp"
 #include "core/log.hpp"
 #include "core/progress.hpp"
 #include "core/stop_request.hpp"
@@ -220,7 +221,7 @@ rtm::ShotGeometry RecordedSurvey::geometry(std::size_t shot) const {
 rtm::Gather RecordedSurvey::read(std::size_t shot) {
   const std::lock_guard lock(reader_mutex_);
   const auto& [source, time, traces, runs] = shots_[shot];
-  rtm::Gather gather{{source, {}}, time, std::vector<float>(traces * time.samples)};
+  rtm::Gather gather{{source, {}}, time, large_vector<float>(traces * time.samples)};
   std::vector<rtm::Point>& receivers = gather.geometry.receivers;
   for (const Run& run : runs) {
     const segy::Layout& layout = layouts_[run.file];

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/large_vector.hpp"
 #include "core/log.hpp"
 #include "io/segy/reader.hpp"
 #include "platforms/machine.hpp"
@@ -36,7 +37,7 @@ std::vector<float> read_raw(const fs::path& path, const Shape& shape) {
     refuse_shape(path, fmt::format("{} bytes, or {} raw float32 values", bytes, bytes / 4), shape);
   }
   require_memory(path.string(), cells_of(shape));
-  std::vector<float> values(file.size() / sizeof(float));
+  std::vector<float> values = large_vector<float>(file.size() / sizeof(float));
   file.read(0, reinterpret_cast<std::byte*>(values.data()), file.size());
   decode(values.data(), values.data(), values.size(), ByteOrder::little);
   return values;
@@ -58,7 +59,7 @@ std::vector<float> read_segy(const fs::path& path, const Shape& shape) {
         shape);
   }
   require_memory(path.string(), cells_of(shape));
-  std::vector<float> values(layout.traces * layout.samples);
+  std::vector<float> values = large_vector<float>(layout.traces * layout.samples);
   reader.for_each(
       [&](const segy::Trace& trace) { trace.decode(&values[trace.index() * layout.samples]); });
   return values;

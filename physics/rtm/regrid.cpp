@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/host_loop.hpp"
+#include "core/large_vector.hpp"
 #include "physics/rtm/stencil.hpp"
 #include "platforms/machine.hpp"
 
@@ -61,7 +62,7 @@ void resample_axis(std::vector<float>& values, Index3& shape, int axis, int node
       std::accumulate(shape.begin() + axis + 1, shape.end(), Index{1}, std::multiplies<>());
   const Index outer = static_cast<Index>(values.size()) / before / inner;
   const auto taps = taps_between(shape[axis], nodes, lobes);
-  std::vector<float> result(outer * nodes * inner);
+  std::vector<float> result = large_vector<float>(outer * nodes * inner);
   for_each_run_on_host("rtm::regrid", outer * nodes, [&](Index first, Index last) {
     for (Index line = first; line < last; ++line) {
       float* const to = &result[line * inner];

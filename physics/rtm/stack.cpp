@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/host_loop.hpp"
+#include "core/large_vector.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -38,6 +39,7 @@ Stack::Stack(const Grid& grid)
       digits_(static_cast<std::int64_t*>(std::calloc(2 * grid.cells(), sizeof(std::int64_t))),
               std::free) {
   if (!digits_) throw std::bad_alloc();
+  prefer_huge_pages(digits_.get(), 2 * grid.cells() * sizeof(std::int64_t));
 }
 
 void Stack::add(const Box& part, const float* values, double gain) {
@@ -99,7 +101,7 @@ void Stack::raise_to(int place) {
 }
 
 std::vector<float> Stack::total() const {
-  std::vector<float> result(grid_.cells());
+  std::vector<float> result = large_vector<float>(grid_.cells());
   const double unit = std::ldexp(1.0, digit_bits * place_);
   for_each_run_on_host("rtm::stack::total", static_cast<Index>(result.size()),
                        [&](Index first, Index last) {
