@@ -180,6 +180,11 @@ class PacksAsRows {
   alignas(64) T values_[4 * lanes];
 };
 
+/// One lane of a pack that lies in memory, as an index. A load costs less than an extraction.
+inline std::uint32_t lane_in_memory(const Ints& pack, int lane) {
+  return reinterpret_cast<const volatile std::uint32_t*>(&pack)[lane];
+}
+
 /// The sum over the lanes of each field.
 template <class T>
 RowVector<T> sum_of_rows(const Row<Pack<T>>& fields) {

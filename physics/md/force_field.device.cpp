@@ -77,9 +77,7 @@ void ForceField<Real>::set_up_pairs(const System& system, const ForceSettings& s
   model_ = tables.model;
   model_.force_table = owner_.upload(tables.force_table);
   model_.energy_table = owner_.upload(tables.energy_table);
-  model_.repulsion = owner_.upload(tables.repulsion);
-  model_.attraction = owner_.upload(tables.attraction);
-  model_.induction = owner_.upload(tables.induction);
+  for (int k = 0; k < 3; ++k) model_.coefficients[k] = owner_.upload(tables.coefficients[k]);
   search_.emplace(streams_.main.exec(), system, atoms_, owner_.upload(tables.types), grid, brick);
 }
 

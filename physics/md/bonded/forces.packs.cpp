@@ -43,6 +43,7 @@ struct PackOfTerms {
 template <class Real>
 void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool measure,
                        std::any& scratch) {
+  const bool first_call = !scratch.has_value();
   auto& sums = kept_in<PrivateSums>(scratch, terms.state.listed_count);
   const int workers = worker_count();
   constexpr int bundles_per_turn = 8;
@@ -51,6 +52,10 @@ void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool me
     for (int index = 0; index < terms.bundle_count; ++index) {
       if (index / bundles_per_turn % workers != worker) continue;
       const Bundle& bundle = terms.bundles[index];
+      if (first_call) {
+        const int* const atoms = terms.atoms + Index{bundle.first_atom} * bundle_size;
+        for (int i = 0; i < bundle.atom_count * bundle_size; ++i) target.mark(atoms[i]);
+      }
       for (int lane = 0; lane < bundle_size; lane += lanes) {
         const PackOfTerms<Real> pack{
             terms.state,

@@ -32,7 +32,8 @@ void append(BondedTables& tables, Bonded kind, const std::vector<Item>& items,
         tables.parameters[parameters_at + k * bundle_size + lane] = values[k];
       }
     }
-    tables.bundles.push_back({kind, static_cast<int>(fields),
+    tables.bundles.push_back({kind, static_cast<std::int16_t>(items[first].atoms.size()),
+                              static_cast<std::int16_t>(fields),
                               static_cast<int>(atoms_at / bundle_size),
                               static_cast<int>(parameters_at / bundle_size)});
   }

@@ -2,6 +2,7 @@
 // field; one that is not full is filled with terms whose parameters are zero.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "physics/md/system.hpp"
@@ -25,7 +26,7 @@ enum class Bonded : int {
 
 struct alignas(16) Bundle {
   Bonded kind;
-  int parameter_count;
+  std::int16_t atom_count, parameter_count;
   int first_atom, first_parameter;  ///< in fields, each of `bundle_size` values
 };
 

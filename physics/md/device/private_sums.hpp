@@ -2,6 +2,7 @@
 // For pack traversals only.
 #pragma once
 
+#include <algorithm>
 #include <any>
 #include <cstdint>
 #include <vector>
@@ -32,7 +33,7 @@ Vector sum_of(const Vec3<Pack<Real>>& packs) {
 
 class PrivateSums {
  public:
-  /// Rows are merged in blocks, and only those that a worker has touched.
+  /// Rows are merged in blocks, and only those that a worker has marked.
   static constexpr int block_bits = 7;
 
   template <class Real>
@@ -43,8 +44,9 @@ class PrivateSums {
     /// `force` is already scaled to the fixed point.
     void add(std::uint32_t row, RowVector<Real> force) const {
       add_words(rows[row], nearest_wide_integers(force));
-      touched[row >> block_bits] = 1;
     }
+
+    void mark(std::uint32_t row) const { touched[row >> block_bits] = 1; }
 
     template <class RowOf>
     void add(const RowOf& row_of, const Vec3<Pack<Real>>& force) const {
@@ -64,6 +66,10 @@ class PrivateSums {
     Copy& copy = copies_[worker];
     if (worker > 0) copy.rows.resize(rows_);
     return {worker == 0 ? total : copy.rows.data(), copy.touched.data()};
+  }
+
+  void forget_marks() {
+    for (Copy& copy : copies_) std::fill(copy.touched.begin(), copy.touched.end(), 0);
   }
 
   void merge_into(const Exec& exec, ForceSum* total) {
@@ -93,7 +99,7 @@ class PrivateSums {
     for (std::size_t worker = 1; worker < copies_.size(); ++worker) {
       Copy& copy = copies_[worker];
       if (copy.touched[block] == 0) continue;
-      copy.touched[block] = 0;
+
       for (Index row = block << block_bits; row < end; ++row) {
         add_words(total[row], RowVector<std::int64_t>::load(copy.rows[row]));
         copy.rows[row] = {};

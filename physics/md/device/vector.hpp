@@ -70,11 +70,6 @@ LILLIPUT_INLINE Row<T> look_up(const Row<T>* table, int index) {
   return table[index];
 }
 
-template <class T>
-LILLIPUT_INLINE T look_up(const T* table, int /*size*/, int index) {
-  return table[index];
-}
-
 template <class Function>
 LILLIPUT_INLINE double each_lane(double x, Function function) {
   return function(x);

@@ -76,7 +76,7 @@ LILLIPUT_INLINE void solve(double (&a)[N][N], double (&b)[N]) {
 
 /// SHAKE's equations for the bonds of a star, solved together by Newton's method.
 template <int Bonds>
-LILLIPUT_INLINE void shake(const Star& star, const double* inverse_mass, double tolerance,
+LILLIPUT_INLINE void shake(const double* length2, const double* inverse_mass, double tolerance,
                            const Vector* before, Vector* after) {
   LILLIPUT_NO_UNROLL
   for (int iteration = 0; iteration < 50; ++iteration) {
@@ -86,8 +86,8 @@ LILLIPUT_INLINE void shake(const Star& star, const double* inverse_mass, double 
     LILLIPUT_UNROLL
     for (int i = 0; i < Bonds; ++i) {
       const Vector bond = after[i + 1] - after[0];
-      pulls[i] = 0.5 * (star.length2[i] - dot(bond, bond));
-      converged = converged && abs(pulls[i]) <= tolerance * star.length2[i];
+      pulls[i] = 0.5 * (length2[i] - dot(bond, bond));
+      converged = converged && abs(pulls[i]) <= tolerance * length2[i];
       LILLIPUT_UNROLL
       for (int j = 0; j < Bonds; ++j) {
         slopes[i][j] = dot(bond, before[j + 1] - before[0]) *

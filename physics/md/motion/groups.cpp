@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <tuple>
 
 #include "core/error.hpp"
+#include "platforms/math.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -17,6 +19,14 @@ namespace {
       "the constraints on this atom form neither a rigid water nor up to four bonds to one atom",
       "constrain only bonds to hydrogen (ntc=2), or none (ntc=1)"};
 }
+
+/// An atom and those that constraints hold to it; or the atoms of any other group.
+struct Star {
+  static constexpr int max_bonds = Tile::most_members - 1;
+  int bonds;
+  int atoms[max_bonds + 1];
+  double length2[max_bonds];
+};
 
 class Grouping {
  public:
@@ -30,7 +40,7 @@ class Grouping {
 
   void add_all() {
     for (const ExtraPoint& point : system_.extra_points) {
-      add_water({{point.oxygen, point.hydrogens[0], point.hydrogens[1]}, point.atom},
+      add_water({3, {point.oxygen, point.hydrogens[0], point.hydrogens[1], point.atom}, {}},
                 point.distance);
     }
     for (int atom = 0; atom < system_.atom_count(); ++atom) {
@@ -39,6 +49,11 @@ class Grouping {
     if (const auto left = std::find(taken_.begin(), taken_.end(), false); left != taken_.end()) {
       refuse(static_cast<int>(left - taken_.begin()));
     }
+    add_free_tiles();
+    // The stars take longest, and so start first.
+    std::stable_sort(groups_.tiles.begin(), groups_.tiles.end(), [](const Tile& a, const Tile& b) {
+      return std::pair(a.kind, -a.members) < std::pair(b.kind, -b.members);
+    });
   }
 
  private:
@@ -77,24 +92,57 @@ class Grouping {
     const int* const ends = star.atoms + 1;
     if (star.bonds == 0) {
       take(atom);
-      groups_.free_atoms.push_back(atom);
+      free_atoms_.push_back(atom);
     } else if (is_apex_of_water(atom, ends[0], ends[1])) {
-      add_water({{atom, ends[0], ends[1]}, -1}, 0);
+      add_water(star, 0);
     } else if (std::all_of(ends, ends + star.bonds,
                            [&](int end) { return links_[end].bonds == 1; })) {
-      std::for_each(star.atoms, ends + star.bonds, [&](int member) { take(member); });
-      groups_.stars.push_back(star);
+      add_to_tile(Tile::Kind::star, 0, star);
     }
   }
 
-  void add_water(const Water& water, double extra_distance) {
-    const auto [oxygen, first, second] = water.atoms;
-    const bool rigid = is_apex_of_water(oxygen, first, second);
-    for (const int atom : water.atoms) {
-      if (!rigid && links_[atom].bonds > 0) refuse(atom);
-      take(atom);
+  void open_tile(Tile::Kind kind, int members, int parameters) {
+    groups_.tiles.push_back({kind, members, static_cast<int>(groups_.atoms.size()), parameters});
+    groups_.atoms.insert(groups_.atoms.end(), Index{members} * Tile::width, -1);
+  }
+
+  void add_to_tile(Tile::Kind kind, int shape, const Star& group) {
+    const bool is_star = kind == Tile::Kind::star;
+    auto& [tile, count] = open_tiles_[{kind, group.bonds, shape}];
+    if (count % Tile::width == 0) {
+      std::vector<double>& lengths2 = groups_.lengths2;
+      open_tile(kind, group.bonds + 1, is_star ? static_cast<int>(lengths2.size()) : shape);
+      if (is_star) lengths2.resize(lengths2.size() + Index{group.bonds} * Tile::width);
+      tile = groups_.tiles.back();
     }
-    if (water.extra_point >= 0) take(water.extra_point);
+    const int lane = count++ % Tile::width;
+    for (int k = 0; k <= group.bonds; ++k) {
+      take(group.atoms[k]);
+      groups_.atoms[tile.first_atom + k * Tile::width + lane] = group.atoms[k];
+    }
+    for (int k = 0; is_star && k < group.bonds; ++k) {
+      groups_.lengths2[tile.parameters + k * Tile::width + lane] = group.length2[k];
+    }
+  }
+
+  void add_free_tiles() {
+    constexpr int members = 4;
+    constexpr std::size_t places = std::size_t{members} * Tile::width;
+    for (std::size_t first = 0; first < free_atoms_.size(); first += places) {
+      open_tile(Tile::Kind::free, members, 0);
+      std::copy_n(&free_atoms_[first], std::min(places, free_atoms_.size() - first),
+                  &groups_.atoms[groups_.tiles.back().first_atom]);
+    }
+  }
+
+  void add_water(const Star& water, double extra_distance) {
+    const int oxygen = water.atoms[0];
+    const int first = water.atoms[1];
+    const int second = water.atoms[2];
+    const bool rigid = is_apex_of_water(oxygen, first, second);
+    for (int k = rigid ? 3 : 0; k <= water.bonds; ++k) {
+      if (links_[water.atoms[k]].bonds > 0) refuse(water.atoms[k]);
+    }
 
     const double share = 1 / (2 + system_.masses[oxygen] / system_.masses[first]);
     const double half_span = std::sqrt(length2(first, second)) / 2;
@@ -105,8 +153,7 @@ class Grouping {
       groups_.shapes.push_back(
           {rigid, 2 * share * height, (1 - 2 * share) * height, half_span, share, extra_distance});
     }
-    groups_.waters.push_back(water);
-    groups_.water_shapes.push_back(known->second);
+    add_to_tile(Tile::Kind::water, known->second, water);
   }
 
   const System& system_;
@@ -114,14 +161,13 @@ class Grouping {
   std::vector<Star> links_;  ///< by atom
   std::vector<bool> taken_;
   std::map<std::array<double, 4>, int> shapes_;
+  std::vector<int> free_atoms_;
+  /// By kind, bonds and shape: the latest tile, and the number of groups in all such tiles.
+  std::map<std::tuple<Tile::Kind, int, int>, std::pair<Tile, int>> open_tiles_;
 };
 
 }  // namespace
 
-Groups::Groups(const System& system) {
-  Grouping(system, *this).add_all();
-  std::stable_sort(stars.begin(), stars.end(),
-                   [](const Star& a, const Star& b) { return a.bonds > b.bonds; });
-}
+Groups::Groups(const System& system) { Grouping(system, *this).add_all(); }
 
 }  // namespace lilliput::md

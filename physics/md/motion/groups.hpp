@@ -17,29 +17,30 @@ struct WaterShape {
   double extra_distance;  ///< of the extra point from the oxygen
 };
 
-/// A water that is rigid, has an extra point, or both.
-struct alignas(16) Water {
-  int atoms[3];     ///< the oxygen first
-  int extra_point;  ///< -1 if it has none
-};
+/// Up to `width` groups of one kind. Member k of group g has place k * width + g in the tile.
+struct alignas(16) Tile {
+  static constexpr int width = 32;
+  static constexpr int most_members = 5;
 
-/// An atom and those that constraints hold to it.
-struct Star {
-  static constexpr int max_bonds = 4;
-  int bonds;
-  int atoms[max_bonds + 1];  ///< the centre first
-  double length2[max_bonds];
+  enum class Kind : int {
+    star,   ///< an atom, then those that constraints hold to it
+    water,  ///< the oxygen, the hydrogens and perhaps an extra point
+    free,   ///< unrelated atoms
+  };
+  Kind kind;
+  int members;
+  int first_atom;  ///< in `Groups::atoms`
+  int parameters;  ///< a water's shape, or where a star's lengths start
 };
 
 struct Groups {
   /// Throws InputError for constraints of any other shape.
   explicit Groups(const System& system);
 
-  std::vector<Water> waters;
-  std::vector<int> water_shapes;  ///< by water, its place in `shapes`
+  std::vector<Tile> tiles;
+  std::vector<int> atoms;  ///< -1 at empty places
   std::vector<WaterShape> shapes;
-  std::vector<Star> stars;  ///< those with more bonds first
-  std::vector<int> free_atoms;
+  std::vector<double> lengths2;  ///< of bond k + 1 of group g at k * width + g
 };
 
 }  // namespace lilliput::md

@@ -4,44 +4,62 @@
 #include <numeric>
 
 #include "physics/md/engine.hpp"
-#include "physics/md/motion/step.hpp"
+#include "physics/md/motion/constraints.hpp"
+#include "physics/md/units.hpp"
 
 namespace lilliput::md {
 
+namespace {
+
+/// Calls `work(atoms, bisector)` for each four-site water, whose extra point is atoms[3].
+template <class Real, class Work>
+void for_each_extra_point(const Exec& exec, const Motion<Real>& motion, const Work& work) {
+  for_each(
+      exec, "md::leapfrog::extra_points", Index{motion.tile_count} * Tile::width,
+      KOKKOS_LAMBDA(Index index) {
+        const Tile tile = motion.tiles[index / Tile::width];
+        const int* const members = motion.tile_atoms + tile.first_atom + index % Tile::width;
+        if (tile.kind != Tile::Kind::water || tile.members < 4 || members[0] < 0) return;
+        int atoms[4];
+        Vector at[4];
+        for (int k = 0; k < 4; ++k) {
+          atoms[k] = members[Index{k} * Tile::width];
+          at[k] = xyz(motion.atoms.positions[atoms[k]]);
+        }
+        work(atoms, Bisector<double>(at, motion.shapes[tile.parameters].extra_distance));
+      });
+}
+
+}  // namespace
+
 template <class Real>
 Leapfrog<Real>::Leapfrog(const Exec& exec, const System& system, const DynamicsSettings& settings,
-                         const Atoms<Real>& atoms, const Targets* targets) {
+                         const Atoms<Real>& atoms, const Targets* targets)
+    : owner_(exec) {
   const Groups groups(system);
-  waters_ = upload(exec, "md::waters", groups.waters);
-  water_shapes_ = upload(exec, "md::water_shapes", groups.water_shapes);
-  shapes_ = upload(exec, "md::shapes", groups.shapes);
-  stars_ = upload(exec, "md::stars", groups.stars);
-  free_atoms_ = upload(exec, "md::free_atoms", groups.free_atoms);
+  motion_.atoms = atoms;
+  motion_.tile_count = static_cast<int>(groups.tiles.size());
+  motion_.tiles = owner_.upload(groups.tiles);
+  motion_.tile_atoms = owner_.upload(groups.atoms);
+  motion_.shapes = owner_.upload(groups.shapes);
+  motion_.lengths2 = owner_.upload(groups.lengths2);
 
   const bool langevin = settings.temperature.thermostat == Thermostat::langevin;
+  motion_.time_step = settings.time_step * time_units_per_ps;
+  motion_.inverse_step = 1 / motion_.time_step;
+  motion_.friction = langevin ? settings.temperature.collision_rate * settings.time_step / 2 : 0;
+  motion_.damped_step = motion_.time_step / (1 + motion_.friction);
   // Newton's method reaches this with at most one iteration more than Amber's tolerances need.
-  const double tolerance = std::clamp(settings.constraint_tolerance, 1e-11, 1e-9);
-  motion_ = {atoms,
-             waters_.data(),
-             water_shapes_.data(),
-             shapes_.data(),
-             stars_.data(),
-             free_atoms_.data(),
-             static_cast<int>(waters_.size()),
-             static_cast<int>(stars_.size()),
-             static_cast<int>(free_atoms_.size()),
-             settings.time_step * time_units_per_ps,
-             langevin ? settings.temperature.collision_rate * settings.time_step / 2 : 0,
-             tolerance,
-             1 / std::accumulate(system.masses.begin(), system.masses.end(), 0.0),
-             settings.forces.remove_net_force,
-             {settings.seed, Purpose::collisions},
-             targets};
+  motion_.tolerance = std::clamp(settings.constraint_tolerance, 1e-11, 1e-9);
+  motion_.inverse_total_mass = 1 / std::accumulate(system.masses.begin(), system.masses.end(), 0.0);
+  motion_.remove_net_force = settings.forces.remove_net_force;
+  motion_.collisions = {settings.seed, Purpose::collisions};
+  motion_.targets = targets;
 }
 
 template <class Real>
 void Leapfrog<Real>::step(const Exec& exec, Clock clock, int mesh_weight, bool measure) const {
-  move_groups(exec, motion_, clock, mesh_weight, measure);
+  move_tiles(exec, motion_, clock, mesh_weight, measure);
 }
 
 template <class Real>
@@ -49,36 +67,27 @@ void Leapfrog<Real>::keep_forces(const Exec& exec, Clock clock, int mesh_weight,
                                  Vector* forces) const {
   const Motion<Real> motion = motion_;
   for_each(
-      exec, "md::leapfrog::keep_forces", motion.atoms.count, KOKKOS_LAMBDA(Index index) {
-        const Step<Real> step(motion, clock, mesh_weight, false);
-        const int atom = static_cast<int>(index);
-        const Group<1> group = step.template load<1>(&atom);
-        const double inverse_mass = group.inverse_mass[0];
-        forces[atom] = step.acceleration(group, 0) * (inverse_mass > 0 ? 1 / inverse_mass : 0);
+      exec, "md::leapfrog::keep_forces", motion.atoms.count, KOKKOS_LAMBDA(Index atom) {
+        const double inverse_mass = motion.atoms.positions[atom].w;
+        forces[atom] = motion.atoms.force(static_cast<int>(atom), mesh_weight) -
+                       motion.common_acceleration(*clock.control, mesh_weight) *
+                           (inverse_mass > 0 ? 1 / inverse_mass : 0);
       });
-  for_each(
-      exec, "md::leapfrog::keep_water_forces", motion.water_count, KOKKOS_LAMBDA(Index index) {
-        const Step<Real> step(motion, clock, mesh_weight, false);
-        const Group<3> group =
-            step.load(motion.waters[index], motion.shapes[motion.water_shapes[index]]);
-        for (int i = 0; i < 3; ++i) {
-          forces[group.atoms[i]] = step.acceleration(group, i) * (1 / group.inverse_mass[i]);
-        }
+  for_each_extra_point(
+      exec, motion, KOKKOS_LAMBDA(const int* water, const Bisector<double>& bisector) {
+        Vector shares[3] = {};
+        bisector.hand_on(forces[water[3]], shares);
+        for (int k = 0; k < 3; ++k) forces[water[k]] += shares[k];
+        forces[water[3]] = {};
       });
 }
 
 template <class Real>
 void Leapfrog<Real>::publish(const Exec& exec, Clock clock) const {
-  const Motion<Real> motion = motion_;
-  const Atoms<Real> atoms = motion.atoms;
-  for_each(
-      exec, "md::leapfrog::place_extra_points", motion.water_count, KOKKOS_LAMBDA(Index index) {
-        const Water water = motion.waters[index];
-        if (water.extra_point < 0) return;
-        Vector at[3];
-        for (int i = 0; i < 3; ++i) at[i] = xyz(atoms.positions[water.atoms[i]]);
-        const double distance = motion.shapes[motion.water_shapes[index]].extra_distance;
-        atoms.positions[water.extra_point] = Bisector<double>(at, distance).position().with(0);
+  const Atoms<Real> atoms = motion_.atoms;
+  for_each_extra_point(
+      exec, motion_, KOKKOS_LAMBDA(const int* water, const Bisector<double>& bisector) {
+        atoms.positions[water[3]] = bisector.position().with(0);
       });
   for_each(
       exec, "md::leapfrog::publish", atoms.count, KOKKOS_LAMBDA(Index atom) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/array.hpp"
 #include "core/random.hpp"
 #include "physics/md/device/atoms.hpp"
+#include "physics/md/device/owner.hpp"
 #include "physics/md/motion/groups.hpp"
 #include "physics/md/settings.hpp"
 
@@ -12,26 +12,33 @@ namespace lilliput::md {
 template <class Real>
 struct Motion {
   Atoms<Real> atoms;
-  const Water* waters;
-  const int* water_shapes;
+  int tile_count;
+  const Tile* tiles;
+  const int* tile_atoms;
   const WaterShape* shapes;
-  const Star* stars;
-  const int* free_atoms;
-  int water_count, star_count, free_count;
+  const double* lengths2;
 
   double time_step;  ///< in Amber's unit
-  double friction;   ///< Langevin's collision rate times half the step
+  double inverse_step;
+  double friction;     ///< Langevin's collision rate times half the step
+  double damped_step;  ///< time_step / (1 + friction)
   double tolerance;
   double inverse_total_mass;
   bool remove_net_force;
   RandomStream collisions;
   const Targets* targets;  ///< by step of the batch
+
+  /// The mesh's net force is taken off in proportion to mass, and so does no work.
+  LILLIPUT_INLINE Vector common_acceleration(const Control& control, int mesh_weight) const {
+    return decode_force<Real>(control.net_mesh_force) *
+           (remove_net_force ? mesh_weight * inverse_total_mass : 0);
+  }
 };
 
 /// Takes every group through one step.
 template <class Real>
-void move_groups(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
-                 bool measure);
+void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
+                bool measure);
 
 /// Moves the atoms: one kernel sums and clears their forces, kicks, drifts and constrains them, and
 /// hands the new positions to the next step's forces.
@@ -57,11 +64,8 @@ class Leapfrog {
   void remove_momentum(const Exec& exec, const double* sums) const;
 
  private:
-  Array<Water> waters_;
-  Array<int> water_shapes_, free_atoms_;
-  Array<WaterShape> shapes_;
-  Array<Star> stars_;
-  Motion<Real> motion_;
+  Owner owner_;
+  Motion<Real> motion_{};
 };
 
 }  // namespace lilliput::md

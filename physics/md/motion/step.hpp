@@ -1,8 +1,10 @@
-// One leapfrog step of one group of atoms.
+// One leapfrog step of one tile, in three phases: each atom is kicked and drifts, each group is
+// constrained, and each atom is stored.
 #pragma once
 
 #include "physics/md/motion/constraints.hpp"
 #include "physics/md/motion/leapfrog.hpp"
+#include "physics/md/motion/noise.hpp"
 #include "physics/md/units.hpp"
 
 namespace lilliput::md {
@@ -10,163 +12,164 @@ namespace lilliput::md {
 /// An atom that would move farther in one step, in angstrom, has blown up.
 inline constexpr double longest_stride = 4;
 
-template <int N>
-struct Group {
-  int atoms[N];
-  double inverse_mass[N];
-  Vector before[N], after[N];
-  Vector forces[N];
+/// One vector for each place of a tile. `Access` loads and stores as many groups as it has lanes.
+struct TileVectors {
+  double values[3][Tile::most_members * Tile::width];
+
+  struct One {
+    using V = double;
+    LILLIPUT_INLINE static double load(const double* from) { return *from; }
+    LILLIPUT_INLINE static void store(double* to, double value) { *to = value; }
+  };
+
+  template <class Access = One>
+  LILLIPUT_INLINE Vec3<typename Access::V> get(int place) const {
+    return {Access::load(values[0] + place), Access::load(values[1] + place),
+            Access::load(values[2] + place)};
+  }
+
+  template <class Access = One>
+  LILLIPUT_INLINE void set(int place, const Vec3<typename Access::V>& vector) {
+    Access::store(values[0] + place, vector.x);
+    Access::store(values[1] + place, vector.y);
+    Access::store(values[2] + place, vector.z);
+  }
 };
 
+struct TileState {
+  TileVectors before;
+  TileVectors after;  ///< for an extra point, its force until it is placed
+  double inverse_mass[Tile::most_members * Tile::width];
+};
+
+/// With friction g: v' (1 + g) = v (1 - g) + a dt + sqrt(4 g kT / m) N(0, 1), as in Amber.
 template <class Real>
 class Step {
  public:
   LILLIPUT_INLINE Step(const Motion<Real>& motion, Clock clock, int mesh_weight, bool measure)
       : motion_(motion),
         atoms_(motion.atoms),
-        clock_(clock),
+        control_(*clock.control),
         now_(clock.now()),
         mesh_weight_(mesh_weight),
         measure_(measure),
-        velocity_scale_(clock.control->velocity_scale) {
-    // The mesh's net force is taken off in proportion to mass, and so does no work.
-    const double share = motion.remove_net_force ? mesh_weight * motion.inverse_total_mass : 0;
-    drift_ = decode_force<Real>(clock.control->net_mesh_force) * share;
+        velocity_scale_(control_.velocity_scale),
+        drift_(motion.common_acceleration(control_, mesh_weight)) {}
+
+  LILLIPUT_INLINE bool has_noise() const { return motion_.friction > 0; }
+
+  LILLIPUT_INLINE Row<int> random_words(int atom) const {
+    const auto words = motion_.collisions.bits(control_.first_step + now_, atom);
+    return {static_cast<int>(words[0]), static_cast<int>(words[1]), static_cast<int>(words[2]),
+            static_cast<int>(words[3])};
   }
 
-  /// The stars come first, because they take longest.
-  LILLIPUT_INLINE void move(int index) {
-    if (index < motion_.star_count) return move_star(motion_.stars[index]);
-    index -= motion_.star_count;
-    if (index < motion_.water_count) return move_water(index);
-    Group<1> group = load<1>(&motion_.free_atoms[index - motion_.water_count]);
-    kick(group);
-    store(group);
+  /// sqrt(4 g kT), which multiplies the noise.
+  LILLIPUT_INLINE float noise_scale() const {
+    return sqrt(
+        static_cast<float>(4 * motion_.friction * boltzmann * motion_.targets[now_].temperature));
   }
 
-  template <int N>
-  LILLIPUT_INLINE Group<N> load(const int* members) const {
-    Group<N> group;
+  LILLIPUT_INLINE void kick(TileState& tile, int place, int atom, const Vec3<float>& noise) const {
+    const Row<double> position = atoms_.positions[atom];
+    const Vector force = atoms_.force(atom, mesh_weight_);
+    Vector velocity = xyz(atoms_.velocities[atom]) * (velocity_scale_ * (1 - motion_.friction)) +
+                      (force * position.w - drift_) * motion_.time_step;
+    if (has_noise()) velocity += (noise * sqrt(static_cast<float>(position.w))).as<double>();
+    tile.before.set(place, xyz(position));
+    tile.after.set(place, position.w > 0 ? xyz(position) + velocity * motion_.damped_step : +force);
+    tile.inverse_mass[place] = position.w;
+  }
+
+  template <class Access = TileVectors::One>
+  LILLIPUT_INLINE void constrain_waters(TileState& tile, const Tile& layout, int group) const {
+    using V = typename Access::V;
+    const WaterShape shape = motion_.shapes[layout.parameters];
+    Vec3<V> before[3];
+    Vec3<V> after[3];
+    load<3, Access>(tile, group, before, after);
+    const int extra = 3 * Tile::width + group;
+    if (layout.members == 4) {
+      Vec3<V> forces[3] = {};
+      Bisector<V>(before, shape.extra_distance).hand_on(tile.after.get<Access>(extra), forces);
+      LILLIPUT_UNROLL
+      for (int k = 0; k < 3; ++k) {
+        const V inverse_mass = Access::load(tile.inverse_mass + k * Tile::width + group);
+        after[k] += forces[k] * (inverse_mass * (motion_.time_step * motion_.damped_step));
+      }
+    }
+    if (shape.rigid) settle(shape, before, after);
     LILLIPUT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      const Row<double> position = atoms_.positions[members[i]];
-      group.atoms[i] = members[i];
-      group.before[i] = xyz(position);
-      group.inverse_mass[i] = position.w;
-      group.forces[i] = atoms_.force(members[i], mesh_weight_);
+    for (int k = 0; k < 3; ++k) tile.after.set<Access>(k * Tile::width + group, after[k]);
+    if (layout.members == 4) {
+      tile.after.set<Access>(extra, Bisector<V>(after, shape.extra_distance).position());
     }
-    return group;
   }
 
-  LILLIPUT_INLINE Group<3> load(const Water& water, const WaterShape& shape) const {
-    Group<3> group = load<3>(water.atoms);
-    if (water.extra_point >= 0) {
-      Bisector<double>(group.before, shape.extra_distance)
-          .hand_on(atoms_.force(water.extra_point, mesh_weight_), group.forces);
+  template <int Members = Tile::most_members>
+  LILLIPUT_INLINE void constrain_star(TileState& tile, const Tile& layout, int group) const {
+    if constexpr (Members > 2) {
+      if (layout.members < Members) return constrain_star<Members - 1>(tile, layout, group);
     }
-    return group;
+    Vector before[Members];
+    Vector after[Members];
+    double inverse_mass[Members];
+    double length2[Members - 1];
+    load<Members, TileVectors::One>(tile, group, before, after);
+    LILLIPUT_UNROLL
+    for (int k = 0; k < Members; ++k) inverse_mass[k] = tile.inverse_mass[k * Tile::width + group];
+    LILLIPUT_UNROLL
+    for (int k = 0; k < Members - 1; ++k) {
+      length2[k] = motion_.lengths2[layout.parameters + k * Tile::width + group];
+    }
+    shake<Members - 1>(length2, inverse_mass, motion_.tolerance, before, after);
+    LILLIPUT_UNROLL
+    for (int k = 0; k < Members; ++k) tile.after.set(k * Tile::width + group, after[k]);
   }
 
-  template <int N>
-  LILLIPUT_INLINE Vector acceleration(const Group<N>& group, int i) const {
-    return group.forces[i] * group.inverse_mass[i] - drift_;
+  /// An atom that has blown up stays where it was, so that the other kernels meet no wild numbers.
+  LILLIPUT_INLINE void store(const TileState& tile, int place, int atom) {
+    const Vector position = tile.after.get(place);
+    const Vector stride = position - tile.before.get(place);
+    if (!(dot(stride, stride) < longest_stride * longest_stride)) return report_failure(atom);
+    const double inverse_mass = tile.inverse_mass[place];
+    const Row<double> stored = atoms_.velocities[atom];
+    const Vector velocity = stride * (inverse_mass > 0 ? motion_.inverse_step : 0);
+    const Placement<Real> placement = atoms_.place(control_, atom, position, stored.w);
+    atoms_.positions[atom] = position.with(inverse_mass);
+    atoms_.velocities[atom] = velocity.with(stored.w);
+    atoms_.clear_force(atom, placement.slot);
+    atoms_.publish(control_, now_ + 1, atom, placement);
+    if (measure_ && inverse_mass > 0) {
+      const Vector mean = (xyz(stored) * velocity_scale_ + velocity) * 0.5;
+      const Vector squares{dot(xyz(stored), xyz(stored)), dot(velocity, velocity),
+                           dot(mean, mean) * (1 + motion_.friction)};
+      kinetic_ += squares * (0.5 / inverse_mass);
+    }
   }
 
-  /// The three kinetic energies of `tally`, over the groups moved so far.
+  /// The three kinetic energies of `tally`, over the atoms stored so far.
   LILLIPUT_INLINE Vector kinetic() const { return kinetic_; }
 
  private:
-  LILLIPUT_INLINE void move_water(int index) {
-    const Water water = motion_.waters[index];
-    const WaterShape shape = motion_.shapes[motion_.water_shapes[index]];
-    Group<3> group = load(water, shape);
-    kick(group);
-    if (shape.rigid) settle(shape, group.before, group.after);
-    if (!store(group) || water.extra_point < 0) return;
-    atoms_.clear_force(water.extra_point, atoms_.anchors[water.extra_point].slot);
-    atoms_.move(*clock_.control, now_ + 1, water.extra_point,
-                Bisector<double>(group.after, shape.extra_distance).position());
-  }
-
-  template <int Bonds = Star::max_bonds>
-  LILLIPUT_INLINE void move_star(const Star& star) {
-    if constexpr (Bonds > 1) {
-      if (star.bonds < Bonds) return move_star<Bonds - 1>(star);
-    }
-    Group<Bonds + 1> group = load<Bonds + 1>(star.atoms);
-    kick(group);
-    shake<Bonds>(star, group.inverse_mass, motion_.tolerance, group.before, group.after);
-    store(group);
-  }
-
-  /// With friction g: v' (1 + g) = v (1 - g) + a dt + sqrt(4 g kT / m) N(0, 1), as in Amber.
-  template <int N>
-  LILLIPUT_INLINE void kick(Group<N>& group) const {
-    const double dt = motion_.time_step;
-    const double friction = motion_.friction;
+  template <int Members, class Access, class V>
+  LILLIPUT_INLINE static void load(const TileState& tile, int group, Vec3<V>* before,
+                                   Vec3<V>* after) {
     LILLIPUT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      const Row<double> stored = atoms_.velocities[group.atoms[i]];
-      Vector velocity =
-          xyz(stored) * (velocity_scale_ * (1 - friction)) + acceleration(group, i) * dt;
-      if (friction > 0) {
-        const double heat = 4 * friction * boltzmann * motion_.targets[now_].temperature;
-        const auto noise =
-            motion_.collisions.template normal<float>(clock_.step_number(), group.atoms[i]);
-        velocity += Vector{noise[0], noise[1], noise[2]} * sqrt(heat * group.inverse_mass[i]);
-        velocity = velocity * (1 / (1 + friction));
-      }
-      group.after[i] = group.before[i] + velocity * dt;
+    for (int k = 0; k < Members; ++k) {
+      before[k] = tile.before.get<Access>(k * Tile::width + group);
+      after[k] = tile.after.get<Access>(k * Tile::width + group);
     }
   }
 
-  template <int N>
-  LILLIPUT_INLINE bool has_blown_up(const Group<N>& group) const {
-    bool sound = true;
-    LILLIPUT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      const Vector stride = group.after[i] - group.before[i];
-      sound = sound && dot(stride, stride) < longest_stride * longest_stride;
-    }
-    if (sound) return false;
-    atomic_min(&clock_.control->failed_at, now_);
-    if (clock_.control->failed_at == now_) atomic_min(&clock_.control->failed_atom, group.atoms[0]);
-    return true;
-  }
-
-  /// A group that has blown up stays where it was, so that the other kernels meet no wild numbers.
-  template <int N>
-  LILLIPUT_INLINE bool store(const Group<N>& group) {
-    if (has_blown_up(group)) return false;
-    Placement<Real> placements[N];
-    Row<double> velocities[N];
-    LILLIPUT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      const Row<double> stored = atoms_.velocities[group.atoms[i]];
-      const Vector velocity = (group.after[i] - group.before[i]) * (1 / motion_.time_step);
-      velocities[i] = velocity.with(stored.w);
-      placements[i] = atoms_.place(*clock_.control, group.atoms[i], group.after[i], stored.w);
-      if (measure_) {
-        const Vector mean = (xyz(stored) * velocity_scale_ + velocity) * 0.5;
-        kinetic_ += Vector{dot(xyz(stored), xyz(stored)), dot(velocity, velocity),
-                           dot(mean, mean) * (1 + motion_.friction)} *
-                    (0.5 / group.inverse_mass[i]);
-      }
-    }
-    LILLIPUT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      const int atom = group.atoms[i];
-      atoms_.positions[atom] = group.after[i].with(group.inverse_mass[i]);
-      atoms_.velocities[atom] = velocities[i];
-      atoms_.clear_force(atom, placements[i].slot);
-      atoms_.publish(*clock_.control, now_ + 1, atom, placements[i]);
-    }
-    return true;
+  LILLIPUT_INLINE void report_failure(int atom) const {
+    atomic_min(&control_.failed_at, now_);
+    if (control_.failed_at == now_) atomic_min(&control_.failed_atom, atom);
   }
 
   const Motion<Real>& motion_;
   const Atoms<Real>& atoms_;
-  Clock clock_;
+  Control& control_;
   int now_;
   double mesh_weight_;
   bool measure_;

@@ -1,22 +1,73 @@
-#include "physics/md/motion/step.hpp"
 #include "physics/md/device/private_sums.hpp"
+// The formulas find the packs' overloads by argument.
+#include "physics/md/motion/step.hpp"
 
 namespace lilliput::md {
+namespace {
+
+struct WholePack {
+  using V = Doubles;
+  static Doubles load(const double* from) { return Doubles::load(from); }
+  static void store(double* to, Doubles values) { values.store(to); }
+};
 
 template <class Real>
-void move_groups(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
-                 bool measure) {
+void kick_tile(const Step<Real>& step, TileState& tile, const int* atoms, int places) {
+  for (int first = 0; first < places; first += lanes) {
+    Vec3<Floats> noise{};
+    if (step.has_noise()) {
+      Row<int> words[lanes];
+      for (int lane = 0; lane < lanes; ++lane) words[lane] = step.random_words(atoms[first + lane]);
+      const auto fields =
+          rows_to_packs<int>([&](int lane) { return RowVector<int>::load(words[lane]); });
+      noise = normal_vector<Floats>(fields) * step.noise_scale();
+    }
+    for (int lane = 0; lane < lanes && atoms[first + lane] >= 0; ++lane) {
+      step.kick(tile, first + lane, atoms[first + lane],
+                {noise.x[lane], noise.y[lane], noise.z[lane]});
+    }
+  }
+}
+
+template <class Real>
+__attribute__((flatten)) void move_tile(const Motion<Real>& motion, Step<Real> step,
+                                        TileState& tile, int index, bool measure) {
+  const Tile layout = motion.tiles[index];
+  const int* const atoms = motion.tile_atoms + layout.first_atom;
+  const int places = layout.members * Tile::width;
+  kick_tile(step, tile, atoms, places);
+  if (layout.kind == Tile::Kind::water) {
+    for (int group = 0; group < Tile::width; group += lanes) {
+      step.template constrain_waters<WholePack>(tile, layout, group);
+    }
+  } else if (layout.kind == Tile::Kind::star) {
+    for (int group = 0; group < Tile::width && atoms[group] >= 0; ++group) {
+      step.constrain_star(tile, layout, group);
+    }
+  }
+  for (int place = 0; place < places; ++place) {
+    if (atoms[place] >= 0) step.store(tile, place, atoms[place]);
+  }
+  if (measure) motion.atoms.tallies.add(tally::kinetic_before, index, step.kinetic());
+}
+
+}  // namespace
+
+template <class Real>
+void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
+                bool measure) {
   if (clock.halted()) return;
-  constexpr int run = 64;
-  const int groups = motion.star_count + motion.water_count + motion.free_count;
-  for_each(exec, "md::leapfrog::step", divide_up(groups, run), [&](int index) {
-    Step<Real> step(motion, clock, mesh_weight, measure);
-    for (int group = index * run; group < min((index + 1) * run, groups); ++group) step.move(group);
-    if (measure) motion.atoms.tallies.add(tally::kinetic_before, index, step.kinetic());
+  const int workers = worker_count();
+  for_each(exec, "md::leapfrog::step", workers, [&](int worker) {
+    const Step<Real> step(motion, clock, mesh_weight, measure);
+    TileState tile{};
+    for (int index = worker; index < motion.tile_count; index += workers) {
+      move_tile(motion, step, tile, index, measure);
+    }
   });
 }
 
-template void move_groups(const Exec&, const Motion<float>&, Clock, int, bool);
-template void move_groups(const Exec&, const Motion<double>&, Clock, int, bool);
+template void move_tiles(const Exec&, const Motion<float>&, Clock, int, bool);
+template void move_tiles(const Exec&, const Motion<double>&, Clock, int, bool);
 
 }  // namespace lilliput::md

@@ -18,6 +18,17 @@ struct BlockMemory {
   WarpMemory<Real> of[warps_per_block];
 };
 
+template <class Real>
+struct WarpChunk : Chunk<Real, int> {
+  const PairModel<Real>& model;
+  const Members<Real>& members;
+
+  LILLIPUT_INLINE Real coefficient(int table, int member) const {
+    const unsigned index = members.table_row[member] + (this->detail & detail_word::type_mask);
+    return load_constant(model.coefficients[table] + index);
+  }
+};
+
 /// Halves the members that a lane holds: it keeps one half, summed with its partner lane's.
 template <int Count, class Real>
 LILLIPUT_INLINE void fold(Vec3<Real>* forces) {
@@ -60,16 +71,16 @@ LILLIPUT_INLINE RunSums<Real> pair_loop(const Pairs<Real>& pairs, const ClusterF
   Site<Real> site = pairs.atoms.sites[code & entry::slot_mask];
   RunSums<Real> sums{};
   for (int start = begin; start < end; start += warp::size) {
-    const Row<Real> other = frame.template locate<Real>(site, code);
+    const WarpChunk<Real> chunk{
+        {frame.template locate<Real>(site, code), detail}, pairs.model, memory.members};
     const int slot = code & entry::slot_mask;
-    const int own_detail = detail;
+
     code = next_code;
     site = pairs.atoms.sites[code & entry::slot_mask];
     next_code = load_once(entries + min(start + 2 * warp::size, last));
     detail = start + warp::size < head.typed ? load_once(details + start + warp::size) : 0;
-    memory.chute.add(
-        pairs.atoms.pair_forces, slot,
-        interact<Kind>(pairs.model, memory.members, head, start, other, own_detail, sums));
+    memory.chute.add(pairs.atoms.pair_forces, slot,
+                     interact<Kind>(pairs.model, memory.members, head, start, chunk, sums));
   }
   return sums;
 }
@@ -100,7 +111,7 @@ LILLIPUT_INLINE void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int
 
 template <class Kind, class Real>
 void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, bool measure) {
-  constexpr int resident_blocks = std::is_same_v<Real, double> ? 4 : Kind::measure ? 8 : 10;
+  constexpr int resident_blocks = std::is_same_v<Real, double> ? 4 : 8;
   for_each_block<warps_per_block * warp::size, resident_blocks, BlockMemory<Real>>(
       exec, "md::pairs::forces", divide_up(pairs.list.cluster_limit, warps_per_block),
       KOKKOS_LAMBDA(Block block, BlockMemory<Real> & memory) {

@@ -97,56 +97,65 @@ struct RunSums {
   }
 };
 
-template <class Kind, class Real, class V, class Int>
-LILLIPUT_INLINE PairTerm<V> van_der_waals(const PairModel<Real>& model, int row, Int type,
-                                          [[maybe_unused]] V r2, V inverse_r) {
-  const V a12 = look_up(model.repulsion + row, model.type_count, type);
-  const V b6 = look_up(model.attraction + row, model.type_count, type);
+/// The listed atoms that the lanes hold. A traversal adds `coefficient(table, member)`, which
+/// gives their entries in the model's table of that number.
+template <class V, class Int>
+struct Chunk {
+  Row<V> at;  ///< as `ClusterFrame::locate` gives them
+  Int detail;
+};
+
+template <class Kind, class Real, class Listed, class V>
+LILLIPUT_INLINE PairTerm<V> van_der_waals(const PairModel<Real>& model, const Listed& chunk,
+                                          int member, [[maybe_unused]] V r2, V inverse_r) {
+  const V a12 = chunk.coefficient(0, member);
+  const V b6 = chunk.coefficient(1, member);
   if constexpr (Kind::plain) {
     return lennard_jones<Real>(inverse_r * inverse_r, a12, b6);
   } else {
-    const V c4 = look_up(model.induction + row, model.type_count, type);
-    return general_lennard_jones(model, r2, inverse_r, a12, b6, c4);
+    return general_lennard_jones(model, r2, inverse_r, a12, b6, chunk.coefficient(2, member));
   }
 }
 
-/// Gives the force on the listed atoms. Only the first `Typed` members get Lennard-Jones terms.
-template <class Kind, int Typed, bool Masked, class Real, class V, class Int>
-LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Real>& members,
-                                 const Row<V>& other, Int detail, RunSums<V>& sums) {
-  const Int type = Masked ? detail & detail_word::type_mask : detail;
-  const auto member_force = [&](int i) {
-    const Row<Real> member = members.at[i];
-    const Vec3<V> d = xyz(other) - xyz(member).template as<V>();
-    const V true_r2 = fma(d.x, d.x, fma(d.y, d.y, fma(d.z, d.z, V(Real(tiny_r2)))));
-    const auto excluded = (detail & 1 << (detail_word::excluded_shift + i)) != Int(0);
-    auto counted = true_r2 < V(model.cutoff2);
-    if constexpr (Masked)
-      counted = counted & ((detail & 1 << (detail_word::skipped_shift + i)) == Int(0));
+/// The force of member `i` on the listed atoms.
+template <class Kind, bool Masked, class Real, class Listed, class V>
+LILLIPUT_INLINE Vec3<V> pair_force(const PairModel<Real>& model, const Row<Real>& member, int i,
+                                   bool typed, const Listed& chunk, RunSums<V>& sums) {
+  using Int = decltype(chunk.detail);
+  const auto has_bit = [&](int shift) { return (chunk.detail & 1 << (shift + i)) != Int(0); };
+  const Vec3<V> d = xyz(chunk.at) - xyz(member).template as<V>();
+  const V true_r2 = fma(d.x, d.x, fma(d.y, d.y, fma(d.z, d.z, V(Real(tiny_r2)))));
+  const auto excluded = has_bit(detail_word::excluded_shift);
+  auto counted = true_r2 < V(model.cutoff2);
+  if constexpr (Masked) counted = counted & !has_bit(detail_word::skipped_shift);
 
-    V r2 = true_r2;
-    if constexpr (Kind::measure) r2 = max(r2, V(Real(core_r2)));
-    if constexpr (Kind::measure && Masked) r2 = select(excluded, true_r2, r2);
-    const V inverse_r = rsqrt(r2);
-    const V charges = other.w * member.w;
-    const PairTerm<V> coulomb =
-        screened_coulomb<Kind::screening, Masked, Int>(model, r2, inverse_r, excluded);
-    V force = charges * coulomb.force;
-    if constexpr (Kind::measure) sums.coulomb += select(counted, charges * coulomb.energy, V(0));
-    if (i < Typed) {
-      PairTerm<V> term = van_der_waals<Kind>(model, members.table_row[i], type, r2, inverse_r);
-      if constexpr (Kind::measure) term.energy += term.force * (r2 - true_r2) * Real(0.5);
-      if constexpr (Masked)
-        term = {select(excluded, V(0), term.energy), select(excluded, V(0), term.force)};
-      if constexpr (Kind::measure) sums.lennard_jones += select(counted, term.energy, V(0));
-      force += term.force;
+  V r2 = true_r2;
+  if constexpr (Kind::measure) r2 = max(r2, V(Real(core_r2)));
+  if constexpr (Kind::measure && Masked) r2 = select(excluded, true_r2, r2);
+  const V inverse_r = rsqrt(r2);
+  const V charges = chunk.at.w * member.w;
+  const auto coulomb =
+      screened_coulomb<Kind::screening, Masked, Int>(model, r2, inverse_r, excluded);
+  V force = charges * coulomb.force;
+  if constexpr (Kind::measure) sums.coulomb += select(counted, charges * coulomb.energy, V(0));
+  if (typed) {
+    const PairTerm<V> term = van_der_waals<Kind>(model, chunk, i, r2, inverse_r);
+    force = Masked ? select(excluded, force, force + term.force) : force + term.force;
+    if constexpr (Kind::measure) {
+      const V energy = term.energy + term.force * (r2 - true_r2) * Real(0.5);
+      sums.lennard_jones += select(Masked ? counted & !excluded : counted, energy, V(0));
     }
-    return d * select(counted, force, V(0));
-  };
+  }
+  return d * select(counted, force, V(0));
+}
 
+/// Gives the force on the listed atoms. Only the first `Typed` members get Lennard-Jones terms.
+template <class Kind, int Typed, bool Masked, class Real, class Listed, class V>
+LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Real>& members,
+                                 const Listed& chunk, RunSums<V>& sums) {
   Vec3<V> total{V(0), V(0), V(0)};
   const auto add_member = [&](int i) {
-    const Vec3<V> force = member_force(i);
+    const Vec3<V> force = pair_force<Kind, Masked>(model, members.at[i], i, i < Typed, chunk, sums);
     total += force;
     sums.forces[i] -= force;
   };
@@ -157,24 +166,24 @@ LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Rea
     LILLIPUT_UNROLL
     for (int i = 0; i < cluster_size; ++i) add_member(i);
   }
-  if constexpr (Kind::measure) sums.virial -= times(xyz(other), total);
+  if constexpr (Kind::measure) sums.virial -= times(xyz(chunk.at), total);
   return Kind::measure ? capped<Real>(total) : total;
 }
 
 /// Picks the cheapest loop that serves the chunk that starts at `start`.
-template <class Kind, class Real, class V, class Int>
+template <class Kind, class Real, class Listed, class V>
 LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Real>& members,
-                                 const ListHead& head, int start, const Row<V>& other, Int detail,
+                                 const ListHead& head, int start, const Listed& chunk,
                                  RunSums<V>& sums) {
   if constexpr (Kind::screening != Screening::exact) {
-    if (start >= head.typed) return interact<Kind, 0, false>(model, members, other, detail, sums);
+    if (start >= head.typed) return interact<Kind, 0, false>(model, members, chunk, sums);
     if (start >= head.masked) {
       return head.typed_members <= cluster_size / 2
-                 ? interact<Kind, cluster_size / 2, false>(model, members, other, detail, sums)
-                 : interact<Kind, cluster_size, false>(model, members, other, detail, sums);
+                 ? interact<Kind, cluster_size / 2, false>(model, members, chunk, sums)
+                 : interact<Kind, cluster_size, false>(model, members, chunk, sums);
     }
   }
-  return interact<Kind, cluster_size, true>(model, members, other, detail, sums);
+  return interact<Kind, cluster_size, true>(model, members, chunk, sums);
 }
 
 }  // namespace lilliput::md

@@ -19,33 +19,84 @@ Members<Real> members_of(const Pairs<Real>& pairs, const ClusterFrame<Real>& fra
   return members;
 }
 
-template <class Kind, class Real>
-LILLIPUT_HOT_LOOP RunSums<Pack<Real>> pair_loop(const Pairs<Real>& pairs,
-                                                const ClusterFrame<Real>& frame,
-                                                const Members<Real>& members, int cluster,
-                                                int begin, Target<Real> target) {
-  using V = Pack<Real>;
-  const ListHead head = pairs.list.heads[cluster];
-  const int* const entries = pairs.list.entries + Index{cluster} * pairs.list.capacity;
-  const int* const details = pairs.list.details + Index{cluster} * pairs.list.capacity;
-  const Site<Real>* const sites = pairs.atoms.sites;
-  const int end = min(head.count, begin + run_length * lanes);
-  const auto slots_from = [=](int start) {
-    return [=](int lane) {
-      return static_cast<std::uint32_t>(entries[start + lane] & entry::slot_mask);
-    };
-  };
+template <class Real>
+using Coefficients = Pack<Real>[3][cluster_size];
 
-  RunSums<V> sums{};
-  for (int start = begin; start < end; start += lanes) {
-    const auto slot_of = slots_from(start);
-    const auto fields = rows_to_packs<Coordinate<Real>>(
-        [&](int lane) { return RowVector<Coordinate<Real>>::load(sites[slot_of(lane)]); });
-    const Row<V> other = frame.template locate<V>(fields, Ints::load(entries + start));
-    const Ints detail = start < head.typed ? Ints::load(details + start) : Ints(0);
-    target.add(slot_of, interact<Kind>(pairs.model, members, head, start, other, detail, sums));
+template <class Real>
+struct PackChunk : Chunk<Pack<Real>, Ints> {
+  const Coefficients<Real>& coefficients;
+  Pack<Real> coefficient(int table, int member) const { return coefficients[table][member]; }
+};
+
+/// Part of a cluster's list, on its way through three loops.
+template <class Real>
+struct Run {
+  int begin, chunks;
+  Ints slots[run_length];
+  Row<Pack<Real>> listed[run_length];
+  Vec3<Pack<Real>> forces[run_length];
+  RunSums<Pack<Real>> sums;
+};
+
+template <class Real>
+LILLIPUT_HOT_LOOP void pair_fetch_loop(const Pairs<Real>& pairs, const ClusterFrame<Real> frame,
+                                       int cluster, Run<Real>& run) {
+  const Index first = Index{cluster} * pairs.list.capacity + run.begin;
+  const int* const entries = pairs.list.entries + first;
+  const Site<Real>* const sites = pairs.atoms.sites;
+  for (int chunk = 0; chunk < run.chunks; ++chunk) {
+    run.slots[chunk] = Ints::load(entries + chunk * lanes) & entry::slot_mask;
   }
-  return sums;
+  for (int chunk = 0; chunk < run.chunks; ++chunk) {
+    const auto fields = rows_to_packs<Coordinate<Real>>([&](int lane) {
+      return RowVector<Coordinate<Real>>::load(sites[lane_in_memory(run.slots[chunk], lane)]);
+    });
+    run.listed[chunk] =
+        frame.template locate<Pack<Real>>(fields, Ints::load(entries + chunk * lanes));
+  }
+}
+
+template <class Kind, class Real>
+LILLIPUT_HOT_LOOP void pair_loop(const Pairs<Real>& __restrict pairs,
+                                 const Members<Real>& __restrict members, int cluster,
+                                 Run<Real>& __restrict run) {
+  const PairModel<Real>& model = pairs.model;
+  const PairList& list = pairs.list;
+  const ListHead head = list.heads[cluster];
+  const Index first = Index{cluster} * list.capacity;
+  const Index next = first + (cluster + 1 < list.cluster_limit ? list.capacity : 0);
+  Coefficients<Real> coefficients;
+  for (int chunk = 0; chunk < run.chunks; ++chunk) {
+    const int start = run.begin + chunk * lanes;
+    __builtin_prefetch(list.entries + next + start);
+    Ints detail = 0;
+    if (start < head.typed || Kind::screening == Screening::exact) {
+      __builtin_prefetch(list.details + next + start);
+      if (start < head.typed) detail = Ints::load(list.details + first + start);
+      const bool half = Kind::screening != Screening::exact && start >= head.masked &&
+                        head.typed_members <= cluster_size / 2;
+      for (int member = 0; member < (half ? cluster_size / 2 : cluster_size); ++member) {
+        for (int table = 0; table < (Kind::plain ? 2 : 3); ++table) {
+          coefficients[table][member] =
+              look_up(model.coefficients[table] + members.table_row[member], model.type_count,
+                      detail & detail_word::type_mask);
+        }
+      }
+    }
+    const PackChunk<Real> listed{{run.listed[chunk], detail}, coefficients};
+    run.forces[chunk] = interact<Kind>(model, members, head, start, listed, run.sums);
+  }
+}
+
+template <class Real>
+LILLIPUT_HOT_LOOP void pair_scatter_loop(const Run<Real>& run, int cluster, Target<Real> target) {
+  for (int chunk = 0; chunk < run.chunks; ++chunk) {
+    target.add([&](int lane) { return lane_in_memory(run.slots[chunk], lane); }, run.forces[chunk]);
+  }
+  for (int i = 0; i < cluster_size; ++i) {
+    target.add(cluster * cluster_size + i, sum_of_rows(run.sums.forces[i].with(Real(0))) *
+                                               RowVector<Real>::all(FixedForce<Real>::scale));
+  }
 }
 
 template <class Kind, class Real>
@@ -53,19 +104,31 @@ void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, bool m
                  Target<Real> target) {
   const ClusterFrame<Real> frame(cell, pairs.atoms.sites[cluster * cluster_size]);
   const Members<Real> members = members_of(pairs, frame, cluster);
-  for (int begin = 0; begin < pairs.list.heads[cluster].count; begin += run_length * lanes) {
-    const auto sums = pair_loop<Kind>(pairs, frame, members, cluster, begin, target);
-    for (int i = 0; i < cluster_size; ++i) {
-      const auto force = Kind::measure ? capped<Real>(sums.forces[i]) : sums.forces[i];
-      target.add(cluster * cluster_size + i,
-                 sum_of_rows(force.with(Real(0))) * RowVector<Real>::all(FixedForce<Real>::scale));
-    }
+  const int count = pairs.list.heads[cluster].count;
+  Run<Real> run;
+  for (run.begin = 0; run.begin < count; run.begin += run_length * lanes) {
+    run.chunks = min(divide_up(count - run.begin, lanes), run_length);
+    run.sums = {};
+    pair_fetch_loop(pairs, frame, cluster, run);
+    pair_loop<Kind>(pairs, members, cluster, run);
     if (Kind::measure && measure) {
       const Tallies& tallies = pairs.atoms.tallies;
-      tallies.add(Term::coulomb, worker, sum(sums.coulomb));
-      tallies.add(Term::lennard_jones, worker, sum(sums.lennard_jones));
-      tallies.add(tally::virial, worker, sum_of(sums.whole_virial(members)));
+      tallies.add(Term::coulomb, worker, sum(run.sums.coulomb));
+      tallies.add(Term::lennard_jones, worker, sum(run.sums.lennard_jones));
+      tallies.add(tally::virial, worker, sum_of(run.sums.whole_virial(members)));
     }
+    if constexpr (Kind::measure) {
+      for (auto& force : run.sums.forces) force = capped<Real>(force);
+    }
+    pair_scatter_loop(run, cluster, target);
+  }
+}
+
+template <class Real>
+void mark_rows(const PairList& list, int cluster, Target<Real> target) {
+  const int* const entries = list.entries + Index{cluster} * list.capacity;
+  for (int i = 0, count = list.heads[cluster].count; i < count; ++i) {
+    target.mark(entries[i] & entry::slot_mask);
   }
 }
 
@@ -77,8 +140,10 @@ struct Division {
 
   explicit Division(int slots) : sums(slots), starts(worker_count() + 1) {}
 
-  void follow(const PairList& list, const Control& control) {
-    if (std::exchange(searches, control.searches) == control.searches) return;
+  /// Whether the lists are new.
+  bool follow(const PairList& list, const Control& control) {
+    if (std::exchange(searches, control.searches) == control.searches) return false;
+    sums.forget_marks();
     const auto cost = [&](int cluster) { return list.heads[cluster].count + 2 * lanes; };
     Index total = 0;
     for (int cluster = 0; cluster < control.cluster_count; ++cluster) total += cost(cluster);
@@ -89,6 +154,7 @@ struct Division {
       while (done * workers < total * worker) done += cost(cluster++);
       starts[worker] = cluster;
     }
+    return true;
   }
 };
 
@@ -98,13 +164,14 @@ template <class Real>
 void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* control,
                      bool measure, std::any& scratch) {
   auto& division = kept_in<Division>(scratch, pairs.list.slot_count());
-  division.follow(pairs.list, *control);
+  const bool lists_are_new = division.follow(pairs.list, *control);
   with_variant(pairs.model, measure, [&](auto kind) {
     for_each(exec, "md::pairs::forces", worker_count(), [&](int worker) {
       const auto target = division.sums.template target<Real>(worker, pairs.atoms.pair_forces);
       for (int cluster = division.starts[worker]; cluster < division.starts[worker + 1];
            ++cluster) {
         add_cluster<decltype(kind)>(pairs, control->cell, cluster, measure, worker, target);
+        if (lists_are_new && worker > 0) mark_rows<Real>(pairs.list, cluster, target);
       }
     });
   });

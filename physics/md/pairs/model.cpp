@@ -149,9 +149,7 @@ void set_types(PairTables<Real>& tables, const System& system) {
     }
     return result;
   };
-  tables.repulsion = square(table.a, 12);
-  tables.attraction = square(table.b, 6);
-  tables.induction = square(table.c, 4);
+  tables.coefficients = {square(table.a, 12), square(table.b, 6), square(table.c, 4)};
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ struct PairModel {
   int table_size;
 
   /// 12 a, 6 b and 4 c of E = a / r^12 - b / r^6 - c / r^4, each a square of `type_stride`.
-  const Real *repulsion, *attraction, *induction;
+  const Real* coefficients[3];
   int type_count, type_stride;
 
   bool plain;  ///< there is neither an r^-4 term nor a force switch
@@ -56,7 +56,7 @@ struct PairTables {
 
   PairModel<Real> model{};
   std::vector<Row<float>> force_table, energy_table;
-  std::vector<Real> repulsion, attraction, induction;
+  std::array<std::vector<Real>, 3> coefficients;
   /// By atom, and a last 0. Equal types are merged, and type 0 has no interactions.
   std::vector<int> types;
 };
