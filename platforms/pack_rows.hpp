@@ -126,10 +126,49 @@ Row<Pack<T>> transpose_quads(const Row<Pack<T>>& in) {
           lilliput::shuffle<Interleave<2, 0>>(b, d), lilliput::shuffle<Interleave<2, 1>>(b, d)};
 }
 
+/// One of two rows after they trade the lanes that differ from their own number in `Bit`.
+template <int Bit, bool Second>
+struct Trade {
+  static constexpr int source(int lane) {
+    return ((lane & Bit) != 0 ? lanes : 0) + (Second ? lane | Bit : lane & ~Bit);
+  }
+};
+
+template <int Bit, class T>
+void trade_lanes([[maybe_unused]] Pack<T>* rows) {
+  if constexpr (Bit > 0) {
+    LILLIPUT_UNROLL
+    for (int row = 0; row < lanes; ++row) {
+      if ((row & Bit) != 0) continue;
+      const Pack<T> first = lilliput::shuffle<Trade<Bit, false>>(rows[row], rows[row | Bit]);
+      rows[row | Bit] = lilliput::shuffle<Trade<Bit, true>>(rows[row], rows[row | Bit]);
+      rows[row] = first;
+    }
+    trade_lanes<Bit / 2>(rows);
+  }
+}
+
 template <class T>
 inline constexpr bool transposes_in_registers = lanes >= 4 && sizeof(T) == sizeof(float);
 
 }  // namespace detail
+
+/// Transposes the square whose rows are `row_of(i)`, and gives its rows to `store(i, row)`.
+template <class RowOf, class Store>
+void transpose_square(const RowOf& row_of, const Store& store) {
+  using Line = decltype(row_of(0));
+  Line rows[lanes];
+  LILLIPUT_UNROLL
+  for (int i = 0; i < lanes; ++i) rows[i] = row_of(i);
+  if constexpr (sizeof(Line) == sizeof(Floats)) {
+    detail::trade_lanes<lanes / 2>(rows);
+    LILLIPUT_UNROLL
+    for (int i = 0; i < lanes; ++i) store(i, rows[i]);
+  } else {
+    for (int i = 0; i < lanes; ++i)
+      store(i, Line::generate([&](int lane) { return rows[lane][i]; }));
+  }
+}
 
 /// The four fields of the rows `quad_of(lane)`.
 template <class T, class Function>

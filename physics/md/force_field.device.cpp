@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "physics/md/mesh/weights.hpp"
 #include "physics/md/pairs/forces.hpp"
 
 namespace lilliput::md {
@@ -83,23 +82,20 @@ void ForceField<Real>::set_up_pairs(const System& system, const ForceSettings& s
 
 template <class Real>
 void ForceField<Real>::set_up_mesh(const System& system) {
-  const auto weights = [&](int axis) {
-    return owner_.upload_as<Real>(spline_weights(plan_.grid[axis], plan_.spline_order));
-  };
   mesh_.atoms = atoms_;
-  if (!on_gpu || atoms_.count >= atoms_for_sorted_mesh)
+  if (!on_gpu || atoms_.count >= (getenv("MD_SORTED") ? atoi(getenv("MD_SORTED"))
+                                                      : atoms_for_sorted_mesh))  // KNOB
+
     mesh_.slot_atoms = search_->list().slot_atoms;
   mesh_.slot_limit = search_->list().cluster_limit * cluster_size;
   mesh_.size = {plan_.grid[0], plan_.grid[1], plan_.grid[2]};
   mesh_.order = plan_.spline_order;
   mesh_.beta = Real(plan_.ewald_coefficient);
   mesh_.words_per_charge = words_per_charge<Real>(system.charges);
-  mesh_.weights = {weights(0), weights(1), weights(2)};
-  mesh_.words = owner_.zeros<MeshWord<Real>>(round_up(mesh_.points(), 4));
-  mesh_.grid = owner_.zeros<Real>(round_up(mesh_.points(), 4));
-  mesh_.spectrum =
-      owner_.zeros<Real>(2 * Index{mesh_.size.x} * mesh_.size.y * mesh_.modes_along_z());
-  fft_.emplace(streams_.main.exec(), plan_.grid, mesh_.grid, mesh_.spectrum);
+
+  mesh_.words = owner_.zeros<MeshWord<Real>>(mesh_.points());
+  mesh_.grid = owner_.zeros<Real>(mesh_.points() + Mesh<Real>::grid_slack);
+  solve_mesh_ = make_mesh_solver(streams_.main.exec(), mesh_);
 }
 
 template <class Real>
@@ -125,11 +121,8 @@ template <class Real>
 void ForceField<Real>::launch_mesh(Control* control, Wanted wanted) {
   const Exec& exec = streams_.main.exec();
   spread_charges(exec, mesh_, control, mesh_scratch_);
-  fft_->forward();
-  convolve(exec, mesh_, control, wanted != Wanted::forces, spectrum_scratch_);
-  if (wanted == Wanted::energies) return;
-  fft_->inverse();
-  gather_forces(exec, mesh_, control, mesh_scratch_);
+  solve_mesh_(control, wanted != Wanted::forces, wanted != Wanted::energies);
+  if (wanted != Wanted::energies) gather_forces(exec, mesh_, control, mesh_scratch_);
 }
 
 template <class Real>
@@ -142,15 +135,16 @@ void ForceField<Real>::launch(Clock clock, Wanted wanted) {
   started_.hold(pairs);
   started_.hold(bonded);
 
-  search_->run(pairs, clock);
-  searched_.record(pairs);
+  search_->sort(pairs, clock);
+  sorted_.record(pairs);
+  search_->build(pairs, clock);
   add_pair_forces(pairs, Pairs<Real>{atoms_, search_->list(), model_}, clock.control, measure,
                   pair_scratch_);
 
   if (bonded_.bundle_count > 0) add_bonded_forces(bonded, bonded_, measure, bonded_scratch_);
   for (const RestraintLaunch& restrain : restraints_) restrain(bonded, clock, measure);
 
-  if (mesh_.slot_atoms != nullptr) searched_.hold(main);
+  if (mesh_.slot_atoms != nullptr) sorted_.hold(main);
   if (wanted != Wanted::forces_without_mesh) launch_mesh(clock.control, wanted);
 
   paired_.record(pairs);

@@ -9,7 +9,6 @@
 #include "physics/md/mesh/mesh.hpp"
 #include "physics/md/pairs/search.hpp"
 #include "physics/md/plan.hpp"
-#include "platforms/fft.hpp"
 
 namespace lilliput::md {
 
@@ -66,7 +65,7 @@ class ForceField {
   void launch_mesh(Control* control, Wanted wanted);
 
   const Streams& streams_;
-  Event started_, searched_, paired_, bonded_done_;
+  Event started_, sorted_, paired_, bonded_done_;
   Plan plan_;
   Owner owner_;
   Atoms<Real> atoms_{};
@@ -75,10 +74,10 @@ class ForceField {
   PairModel<Real> model_{};
   std::optional<PairSearch<Real>> search_;
   Mesh<Real> mesh_{};
-  std::optional<RealFft3<Real>> fft_;
+  MeshSolver solve_mesh_;
   BondedTerms<Real> bonded_{};
   std::vector<RestraintLaunch> restraints_;
-  std::any pair_scratch_, mesh_scratch_, spectrum_scratch_, bonded_scratch_;
+  std::any pair_scratch_, mesh_scratch_, bonded_scratch_;
 };
 
 }  // namespace lilliput::md

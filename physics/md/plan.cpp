@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "physics/md/mesh/fourier.hpp"
 #include "physics/md/motion/groups.hpp"
 #include "platforms/math.hpp"
 
@@ -29,13 +30,9 @@ double ewald_coefficient(double cutoff, double tolerance) {
 
 /// The least even product of 2, 3 and 5 that is `least` or more.
 int fast_size(double least) {
-  for (int size = 2 * static_cast<int>(std::ceil(std::max(least, 8.0) / 2));; size += 2) {
-    int rest = size;
-    for (const int factor : {2, 3, 5}) {
-      while (rest % factor == 0) rest /= factor;
-    }
-    if (rest == 1) return size;
-  }
+  int size = 2 * static_cast<int>(std::ceil(std::max(least, 8.0) / 2));
+  while (!has_small_factors(size, 5)) size += 2;
+  return size;
 }
 
 void check_sizes(const System& system, const Box& box, const ForceSettings& settings) {

@@ -1,10 +1,27 @@
-// How warps pool their forces. For block traversals only.
+// How warps fetch values and pool their forces. For block traversals only.
 #pragma once
 
 #include "physics/md/device/sums.hpp"
 #include "platforms/block.hpp"
 
 namespace lilliput::md {
+
+/// Calls `store(i, load(i))` for i = first, first + step, ... below `end`, with many loads in
+/// flight.
+template <class Load, class Store>
+LILLIPUT_INLINE void copy_strided(int first, int end, int step, const Load& load,
+                                  const Store& store) {
+  constexpr int batch = 8;
+  for (int start = first; start < end; start += batch * step) {
+    decltype(load(0)) values[batch];
+    LILLIPUT_UNROLL
+    for (int k = 0; k < batch; ++k) values[k] = load(min(start + k * step, end - 1));
+    LILLIPUT_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (start + k * step < end) store(start + k * step, values[k]);
+    }
+  }
+}
 
 /// Passes one force from each lane of a warp on to the fixed-point sums. The forces change lanes on
 /// the way, so that the three parts of each reach memory as one transaction.

@@ -1,12 +1,12 @@
 // `Width` lanes share an atom, one for each point along z, so that they touch adjacent words.
 #include "physics/md/mesh/mesh.hpp"
-#include "core/launch.hpp"
+
 #include "physics/md/device/warp_sums.hpp"
 
 namespace lilliput::md {
 namespace {
 
-constexpr int block_size = 256;
+constexpr int block_size = 128;
 
 /// The points that one lane handles: `order` x `order` of them, at one z.
 template <int Width, class Real>
@@ -60,32 +60,19 @@ LILLIPUT_INLINE int atom_of(const Mesh<Real>& mesh, const Control& control, Bloc
 }
 
 template <int Width, class Real>
-void spread(const Exec& exec, const Mesh<Real>& mesh, const Control* control) {
-  for_each_block<block_size, Width == 4 ? 4 : 1, NothingShared>(
+void spread(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
+  for_each_block<block_size, Width == 4 ? 12 : 2, NothingShared>(
       exec, "md::mesh::spread", blocks_for<Width>(mesh),
       KOKKOS_LAMBDA(Block block, NothingShared&) {
         const Row<Real> point = mesh.atoms.mesh_points[atom_of<Width>(mesh, *control, block)];
         const Stencil<Width, Real> stencil(mesh, point, block.thread % Width);
         const Real charge = point.w * mesh.words_per_charge * stencil.z_weight;
+        if (block.index == 0 && block.thread == 0) control->net_mesh_force = {};
         if (charge == 0) return;
         stencil.for_each_point(mesh, [&](int i, int j, int index) {
           const Real share = charge * stencil.x.weight[i] * stencil.y.weight[j];
           atomic_add(&mesh.words[index], static_cast<MeshWord<Real>>(rint(share)));
         });
-      });
-}
-
-template <class Real>
-void decode_words(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
-  const Real unit = 1 / mesh.words_per_charge;
-  auto* const words = reinterpret_cast<Row<MeshWord<Real>>*>(mesh.words);
-  auto* const grid = reinterpret_cast<Row<Real>*>(mesh.grid);
-  for_each(
-      exec, "md::mesh::decode", divide_up(mesh.points(), 4), KOKKOS_LAMBDA(Index i) {
-        const Row<MeshWord<Real>> four = words[i];
-        grid[i] = (xyz(four).template as<Real>() * unit).with(Real(four.w) * unit);
-        words[i] = {};
-        if (i == 0) control->net_mesh_force = {};
       });
 }
 
@@ -109,7 +96,7 @@ LILLIPUT_INLINE void add_net_force(Control& control, Block block, WarpTotals<Rea
 
 template <int Width, class Real>
 void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
-  for_each_block<block_size, Width == 4 ? 4 : 1, WarpTotals<Real>>(
+  for_each_block<block_size, Width == 4 ? 8 : 2, WarpTotals<Real>>(
       exec, "md::mesh::gather", blocks_for<Width>(mesh),
       KOKKOS_LAMBDA(Block block, WarpTotals<Real> & totals) {
         const int atom = atom_of<Width>(mesh, *control, block);
@@ -137,51 +124,12 @@ void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
       });
 }
 
-template <class Real>
-struct alignas(2 * sizeof(Real)) Complex {
-  Real real, imaginary;
-};
-
 }  // namespace
 
 template <class Real>
 void spread_charges(const Exec& exec, const Mesh<Real>& mesh, Control* control,
                     std::any& /*scratch*/) {
   with_width(mesh.order, [&](auto width) { spread<decltype(width)::value>(exec, mesh, control); });
-  decode_words(exec, mesh, control);
-}
-
-template <class Real>
-void convolve(const Exec& exec, const Mesh<Real>& mesh, const Control* control, bool measure,
-              std::any& /*scratch*/) {
-  const unsigned along_z = mesh.modes_along_z();
-  const unsigned modes = mesh.size.x * mesh.size.y * along_z;
-  auto* const spectrum = reinterpret_cast<Complex<Real>*>(mesh.spectrum);
-  for_each_block<block_size, 4, NothingShared>(
-      exec, "md::mesh::convolve", divide_up(static_cast<int>(modes), block_size),
-      KOKKOS_LAMBDA(Block block, NothingShared&) {
-        const unsigned index = block.index * block_size + block.thread;
-        Real energy = 0;
-        Vec3<Real> virial{};
-        if (index < modes) {
-          const Complex<Real> amplitude = spectrum[index];
-          const int z = static_cast<int>(index % along_z);
-          const int y = static_cast<int>(index / along_z % mesh.size.y);
-          const int x = static_cast<int>(index / along_z / mesh.size.y);
-          const Vec3<int> wave{wave_number(x, mesh.size.x), wave_number(y, mesh.size.y), z};
-          const auto mode =
-              Influence<Real>(control->cell, mesh.beta)
-                  .at(wave.as<Real>(), mesh.weights.x[x] * mesh.weights.y[y] * mesh.weights.z[z],
-                      [](Real exponent) { return std::exp(exponent); });
-          spectrum[index] = {amplitude.real * mode.factor, amplitude.imaginary * mode.factor};
-          energy = Influence<Real>::share(z, mesh.size.z) * mode.factor *
-                   (amplitude.real * amplitude.real + amplitude.imaginary * amplitude.imaginary);
-          virial = mode.strain * energy;
-        }
-        if (!measure) return;
-        tally_warp(mesh.atoms.tallies, Term::coulomb, block.index, energy);
-        tally_warp(mesh.atoms.tallies, tally::virial, block.index, virial);
-      });
 }
 
 template <class Real>
@@ -192,8 +140,6 @@ void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control,
 
 template void spread_charges(const Exec&, const Mesh<float>&, Control*, std::any&);
 template void spread_charges(const Exec&, const Mesh<double>&, Control*, std::any&);
-template void convolve(const Exec&, const Mesh<float>&, const Control*, bool, std::any&);
-template void convolve(const Exec&, const Mesh<double>&, const Control*, bool, std::any&);
 template void gather_forces(const Exec&, const Mesh<float>&, Control*, std::any&);
 template void gather_forces(const Exec&, const Mesh<double>&, Control*, std::any&);
 

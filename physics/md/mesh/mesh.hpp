@@ -4,8 +4,10 @@
 
 #include <any>
 #include <cstdint>
+#include <functional>
 
 #include "physics/md/device/atoms.hpp"
+#include "physics/md/mesh/weights.hpp"
 #include "platforms/kokkos.hpp"
 
 namespace lilliput::md {
@@ -23,24 +25,28 @@ struct Mesh {
   int order;
   Real beta;
   Real words_per_charge;
-  Vec3<const Real*> weights;  ///< by axis and wave: what makes up for the splines' smoothing
 
   MeshWord<Real>* words;  ///< zero between steps; for the block traversal only
-  Real* grid;             ///< the charges, and then their potential
-  Real* spectrum;
+  Real* grid;             ///< the charges, and then their potential; with `grid_slack` more
+
+  static constexpr int grid_slack = 64;
 
   LILLIPUT_INLINE Index points() const { return Index{size.x} * size.y * size.z; }
-  LILLIPUT_INLINE int modes_along_z() const { return size.z / 2 + 1; }
 };
 
-/// Fills the grid, and clears the net force.
+/// Fills the words or the grid, and clears the net force.
 template <class Real>
 void spread_charges(const Exec& exec, const Mesh<Real>& mesh, Control* control, std::any& scratch);
 
-/// Turns the spectrum of the charges into that of their potential.
+/// Queues the way from the charges to their potential, if that is wanted. It tallies the energy
+/// and virial if `measure` is set.
+using MeshSolver = std::function<void(const Control* control, bool measure, bool potential)>;
+
 template <class Real>
-void convolve(const Exec& exec, const Mesh<Real>& mesh, const Control* control, bool measure,
-              std::any& scratch);
+MeshSolver make_mesh_solver(const Exec& exec, const Mesh<Real>& mesh);
+
+template <class Real>
+MeshSolver make_library_solver(const Exec& exec, const Mesh<Real>& mesh, bool from_words);
 
 /// Sets the mesh forces and their sum.
 template <class Real>
@@ -128,8 +134,8 @@ struct Influence {
   }
 
   /// A real grid's spectrum holds one of each two conjugate modes, save in two planes.
-  LILLIPUT_INLINE static Real share(int z, int size) {
-    return z == 0 || 2 * z == size ? Real(0.5) : Real(1);
+  LILLIPUT_INLINE static Real share(int wave, int size) {
+    return wave == 0 || 2 * wave == size ? Real(0.5) : Real(1);
   }
 };
 

@@ -11,7 +11,7 @@ template <class Real>
 void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
                 bool measure) {
   constexpr int block_size = 4 * Tile::width;
-  for_each_block<block_size, 6, TileState>(
+  for_each_block<block_size, 4, TileState>(
       exec, "md::leapfrog::step", motion.tile_count, KOKKOS_LAMBDA(Block block, TileState & tile) {
         const Tile layout = motion.tiles[block.index];
         if (clock.halted()) return;

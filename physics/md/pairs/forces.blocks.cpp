@@ -1,11 +1,12 @@
 // One warp takes each cluster. Each lane holds one listed atom at a time, and meets all members.
 #include "physics/md/pairs/forces.hpp"
 #include "physics/md/device/warp_sums.hpp"
+#include "platforms/machine.hpp"
 
 namespace lilliput::md {
 namespace {
 
-constexpr int warps_per_block = 2;
+constexpr int warps_per_block = 4;
 
 template <class Real>
 struct WarpMemory {
@@ -16,6 +17,9 @@ struct WarpMemory {
 template <class Real>
 struct BlockMemory {
   WarpMemory<Real> of[warps_per_block];
+  /// The driver sizes a multiprocessor's shared memory for the kernel that runs. With this it
+  /// leaves enough for a block of the mesh's transforms beside it.
+  char room[5 << 10];
 };
 
 template <class Real>
@@ -91,6 +95,7 @@ LILLIPUT_INLINE void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int
   const int first = cluster * cluster_size;
   const ListHead head = pairs.list.heads[cluster];
   const ClusterFrame<Real> frame(cell, pairs.atoms.sites[first]);
+  warp::sync();
   if (const int i = warp::lane(); i < cluster_size) {
     memory.members.at[i] = frame.template locate<Real>(pairs.atoms.sites[first + i], 0);
     memory.members.table_row[i] = pairs.list.slot_types[first + i] * pairs.model.type_stride;
@@ -111,13 +116,23 @@ LILLIPUT_INLINE void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int
 
 template <class Kind, class Real>
 void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, bool measure) {
-  constexpr int resident_blocks = std::is_same_v<Real, double> ? 4 : 8;
+  constexpr int resident_blocks = std::is_same_v<Real, double> ? 2 : 4;
+  // A small system leaves a quarter of the registers to the mesh, whose chain of kernels is longer.
+  int per_unit = pairs.atoms.count < 100'000 ? 3 : 4;
+  if (getenv("MD_UNIT")) per_unit = atoi(getenv("MD_UNIT"));  // KNOB
+  const int blocks =
+      min(divide_up(pairs.list.cluster_limit, warps_per_block), per_unit * parallel_units());
+  const int warps = blocks * warps_per_block;
   for_each_block<warps_per_block * warp::size, resident_blocks, BlockMemory<Real>>(
-      exec, "md::pairs::forces", divide_up(pairs.list.cluster_limit, warps_per_block),
-      KOKKOS_LAMBDA(Block block, BlockMemory<Real> & memory) {
-        const int cluster = block.index * warps_per_block + block.warp();
-        if (cluster >= control->cluster_count) return;
-        add_cluster<Kind>(pairs, control->cell, cluster, measure, memory.of[block.warp()]);
+      exec, "md::pairs::forces", blocks, KOKKOS_LAMBDA(Block block, BlockMemory<Real> & memory) {
+        // Each cluster that is taken draws one number, so the last number drawn is known.
+        const int count = control->cluster_count;
+        for (int cluster = block.index * warps_per_block + block.warp(); cluster < count;) {
+          const int drawn = block.lane() == 0 ? atomic_add(pairs.list.next_cluster, 1) : 0;
+          add_cluster<Kind>(pairs, control->cell, cluster, measure, memory.of[block.warp()]);
+          if (block.lane() == 0 && drawn == count - 1) *pairs.list.next_cluster = 0;
+          cluster = warps + warp::shuffle(drawn, 0);
+        }
       });
 }
 

@@ -1,6 +1,6 @@
 // One warp builds each list.
+#include "physics/md/device/warp_sums.hpp"
 #include "physics/md/pairs/neighbourhood.hpp"
-#include "platforms/block.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -11,7 +11,11 @@ struct WarpMemory {
   /// A bit for each hash of the slots that may need a mask. A false hit costs only time.
   static constexpr int filter_words = 128;
   std::uint32_t filter[filter_words];
-  Stretch stretches[warp::size];
+
+  // By stretch that is not empty.
+  Row<float> images[warp::size];  ///< the offset, and the bits of the shift's code
+  int ends[warp::size];           ///< among the candidates
+  int offsets[warp::size];        ///< from a candidate's number to its place
 
   LILLIPUT_INLINE void mark(int slot) {
     atomic_or(&filter[slot / 32 % filter_words], 1U << slot % 32);
@@ -67,7 +71,7 @@ class ListBuilder {
     warp::sync();
     memory_.mark(slot);
     for (int i = first_partner_ + lane % 4; i < partners_end_; i += 4) {
-      memory_.mark(search_.atoms.anchors[search_.exclusions.partners[i]].slot);
+      memory_.mark(slot_of_partner(i));
     }
   }
 
@@ -87,27 +91,42 @@ class ListBuilder {
   }
 
   /// Lays the lanes' stretches end to end, so that every lane has a candidate in every round.
-  LILLIPUT_INLINE void test_stretches(const Neighbourhood& around, Stretch mine) {
+  LILLIPUT_INLINE void test_stretches(const Neighbourhood& around, const Stretch& mine) {
     const int length = max(mine.end - mine.begin, 0);
     const int end = warp::running_sum(length);
     const int total = warp::shuffle(end, warp::size - 1);
     const int rank = count_bits(warp::ballot(length > 0) & warp::earlier_lanes());
-    mine.begin -= end - length;
-    mine.end = end;
-    if (length > 0) memory_.stretches[rank] = mine;
+    if (length > 0) {
+      memory_.ends[rank] = end;
+      memory_.offsets[rank] = mine.end - end;
+      memory_.images[rank] = mine.offset.with(bit_cast<float>(mine.shift_code));
+    }
     warp::sync();
 
     const SortedAtoms& sorted = search_.sorted;
+    constexpr int batch = 3;
     int current = 0;
-    for (int round = 0; round < total; round += warp::size) {
-      const int candidate = min(round + warp::lane(), total - 1);
-      while (candidate >= memory_.stretches[current].end) ++current;
-      const Stretch stretch = memory_.stretches[current];
-      const int place = stretch.begin + candidate;
-      const int tag = sorted.tags[place];
-      const Vec3<float> at{sorted.x[place], sorted.y[place], sorted.z[place]};
-      const bool near = around.in_range(at + stretch.offset);
-      append(near && round + warp::lane() < total, tag, stretch.shift_code);
+    for (int first = 0; first < total; first += batch * warp::size) {
+      Vec3<float> at[batch];
+      int tags[batch];
+      int owners[batch];
+      LILLIPUT_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        const int candidate = min(first + k * warp::size + warp::lane(), total - 1);
+        while (candidate >= memory_.ends[current]) ++current;
+        const int place = memory_.offsets[current] + candidate;
+        owners[k] = current;
+        tags[k] = sorted.tags[place];
+        at[k] = {sorted.x[place], sorted.y[place], sorted.z[place]};
+      }
+      LILLIPUT_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        const int round = first + k * warp::size;
+        if (round >= total) break;
+        const Row<float> image = memory_.images[owners[k]];
+        append(around.in_range(at[k] + xyz(image)) && round + warp::lane() < total, tags[k],
+               bit_cast<int>(image.w));
+      }
     }
     warp::sync();
   }
@@ -137,33 +156,46 @@ class ListBuilder {
 
   LILLIPUT_INLINE void close_up(int count) {
     const PairList& list = search_.list;
-    for (int i = masked_ + warp::lane(); i < round_up(count, list_granule); i += warp::size) {
-      const int rank = i - masked_;
-      const int from = rank < typed_ ? rank : list.capacity - 1 - (rank - typed_);
-      entries_[i] = i < count ? details_[from] : list.empty_slot(i);
-    }
+    const int end = round_up(count, list_granule);
+    copy_strided(
+        masked_ + warp::lane(), end, warp::size,
+        [&](int i) {
+          const int rank = i - masked_;
+          return details_[rank < typed_ ? rank : list.capacity - 1 - (rank - typed_)];
+        },
+        [&](int i, int code) { entries_[i] = i < count ? code : list.empty_slot(i); });
     warp::sync();
   }
 
-  LILLIPUT_INLINE int members_excluding(int atom) const {
+  /// The lanes take turns to offer an excluded slot, each with the bit of its member.
+  LILLIPUT_INLINE int members_excluding(int slot) const {
     int members = 0;
-    for (int member = 0; member < cluster_size; ++member) {
-      const int end = warp::shuffle(partners_end_, 4 * member);
-      for (int i = warp::shuffle(first_partner_, 4 * member); i < end; ++i) {
-        members |= search_.exclusions.partners[i] == atom ? 1 << member : 0;
+    for (int i = first_partner_ + warp::lane() % 4; warp::any(i < partners_end_); i += 4) {
+      const int offer = i < partners_end_ ? slot_of_partner(i) : -1;
+      LILLIPUT_UNROLL
+      for (int lane = 0; lane < warp::size; ++lane) {
+        members |= warp::shuffle(offer, lane) == slot ? 1 << lane / 4 : 0;
       }
     }
     return members;
   }
 
+  LILLIPUT_INLINE int slot_of_partner(int i) const {
+    return search_.atoms.anchors[search_.exclusions.partners[i]].slot;
+  }
+
   LILLIPUT_INLINE void write_details() {
     const PairList& list = search_.list;
-    for (int round = 0; round < masked_ + typed_; round += warp::size) {
-      const int code = entries_[round + warp::lane()];
+    const int masked_end = round_up(masked_, warp::size);
+    copy_strided(
+        masked_end + warp::lane(), round_up(masked_ + typed_, warp::size), warp::size,
+        [&](int i) { return list.slot_types[entries_[i] & entry::slot_mask]; },
+        [&](int i, int type) { details_[i] = type; });
+    for (int i = warp::lane(); i < masked_end; i += warp::size) {
+      const int code = entries_[i];
       const int slot = code & entry::slot_mask;
-      const int excluded = round < masked_ ? members_excluding(list.slot_atoms[slot]) : 0;
-      details_[round + warp::lane()] =
-          detail_word::make(list.slot_types[slot], excluded, code, cluster_);
+      const int type = list.slot_types[slot];
+      details_[i] = detail_word::make(type, members_excluding(slot), code, cluster_);
     }
   }
 

@@ -8,6 +8,10 @@
 #include "physics/md/device/atoms.hpp"
 #include "platforms/kokkos.hpp"
 
+namespace lilliput {
+struct PhaseCounters;
+}
+
 namespace lilliput::md {
 
 /// Lists are padded to a multiple of this, the most lanes that any traversal has.
@@ -58,7 +62,8 @@ struct PairList {
   int* entries;
   int* details;
   int* slot_atoms;
-  int* slot_types;  ///< type 0 has no Lennard-Jones term
+  int* slot_types;    ///< type 0 has no Lennard-Jones term
+  int* next_cluster;  ///< a counter for warps to draw from, zero between kernels
 
   LILLIPUT_INLINE int empty_slot(int position) const {
     return cluster_limit * cluster_size + position % list_granule;
@@ -108,6 +113,7 @@ struct Search {
   const int* types;
   Exclusions exclusions;
   SortBuffers buffers;
+  PhaseCounters* phase_counters;
   SortedAtoms sorted;
   PairList list;
   float radius;  ///< the list's, and a margin for rounding

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/md/plan.hpp"
+#include "platforms/phases.hpp"
 
 namespace lilliput::md {
 
@@ -44,6 +45,8 @@ PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms
                     owner_.zeros<float>(slots),
                     owner_.zeros<float>(slots),
                     owner_.zeros<int>(slots)};
+  search_.phase_counters = owner_.zeros<PhaseCounters>(1);
+  search_.list.next_cluster = owner_.zeros<int>(1);
   search_.list.cluster_limit = grid.cluster_limit();
   search_.list.heads = owner_.zeros<ListHead>(grid.cluster_limit());
   search_.list.slot_atoms = owner_.upload(std::vector<int>(slots, atoms.count));
@@ -51,12 +54,6 @@ PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms
   const double rounding = 1e-3 + 1e-6 * std::max({brick.x, brick.y, brick.z});
   search_.radius = static_cast<float>(atoms.list_radius + rounding);
   reserve(list_capacity(atoms.list_radius) * 4 / 5);
-}
-
-template <class Real>
-void PairSearch<Real>::run(const Exec& exec, Clock clock) {
-  sort_atoms(exec, search_, clock);
-  build_lists(exec, search_, clock, scratch_);
 }
 
 template <class Real>

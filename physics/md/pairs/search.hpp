@@ -26,8 +26,9 @@ class PairSearch {
   PairSearch(const Exec& exec, const System& system, const Atoms<Real>& atoms, const int* types,
              const SearchGrid& grid, const Vector& brick);
 
-  /// Does nothing unless the search is due.
-  void run(const Exec& exec, Clock clock);
+  // These do nothing unless the search is due.
+  void sort(const Exec& exec, Clock clock) const { sort_atoms(exec, search_, clock); }
+  void build(const Exec& exec, Clock clock) { build_lists(exec, search_, clock, scratch_); }
 
   /// Makes room for lists of this length and somewhat more, and loses their contents.
   void reserve(int length);

@@ -2,21 +2,11 @@
 // any order; ranking by height and atom number then makes the result unique.
 #include "core/launch.hpp"
 #include "physics/md/pairs/list.hpp"
+#include "platforms/machine.hpp"
+#include "platforms/phases.hpp"
 
 namespace lilliput::md {
 namespace {
-
-/// A GPU meets these kernels at every step, so they are launched small enough to skip quickly.
-template <class Kernel>
-void for_each_if_due(const Exec& exec, const char* label, Clock clock, int count, Kernel kernel) {
-  const int threads = on_gpu ? min(count, 1 << 16) : count;
-  if (!on_gpu && !clock.search_is_due()) return;
-  for_each(
-      exec, label, threads, KOKKOS_LAMBDA(Index thread) {
-        if (!clock.search_is_due()) return;
-        for (int i = static_cast<int>(thread); i < count; i += threads) kernel(i);
-      });
-}
 
 LILLIPUT_INLINE int bin_along(float fraction, int bins) {
   return max(0, min(static_cast<int>(fraction * static_cast<float>(bins)), bins - 1));
@@ -45,9 +35,28 @@ LILLIPUT_INLINE void count_atom(const Search<Real>& search, const Cell& cell, in
   const int column = row * sorted.columns_y + bin_along(fraction.y, sorted.columns_y);
   const int bin = column * (sorted.layers + 1) + bin_along(fraction.z, sorted.layers);
   buffers.tickets[atom] = {bin, atomic_add(&buffers.bin_counts[bin], 1)};
-  if (atomic_add(&buffers.column_counts[column], 1) % cluster_size == 0) {
-    atomic_add(&buffers.row_cluster_counts[row], 1);
+}
+
+/// Turns the counts of a column's bins into their starts within it.
+LILLIPUT_INLINE void count_column(const SortedAtoms& sorted, const SortBuffers& buffers,
+                                  int column) {
+  const int* __restrict const counts = buffers.bin_counts + Index{column} * (sorted.layers + 1);
+  int* __restrict const starts = sorted.layer_starts + Index{column} * (sorted.layers + 1);
+  constexpr int batch = 16;
+  int total = 0;
+  for (int first = 0; first <= sorted.layers; first += batch) {
+    int sizes[batch];
+    LILLIPUT_UNROLL
+    for (int k = 0; k < batch; ++k) sizes[k] = counts[min(first + k, sorted.layers)];
+    LILLIPUT_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (first + k <= sorted.layers) starts[first + k] = total;
+      total += sizes[k];
+    }
   }
+  buffers.column_counts[column] = total;
+  atomic_add(&buffers.row_cluster_counts[column / sorted.columns_y],
+             divide_up(total, cluster_size));
 }
 
 LILLIPUT_INLINE int clusters_before(const SortedAtoms& sorted, const SortBuffers& buffers,
@@ -69,9 +78,8 @@ LILLIPUT_INLINE void lay_out_bin(const Search<Real>& search, Control& control, i
   const int column = bin / (sorted.layers + 1);
   const int bottom = column * (sorted.layers + 1);
   const int first_cluster = clusters_before(sorted, buffers, column);
-  int place = first_cluster * cluster_size;
-  for (int below = bottom; below < bin; ++below) place += buffers.bin_counts[below];
-  sorted.layer_starts[bin] = place;
+  int place = sorted.layer_starts[bin] += first_cluster * cluster_size;
+  buffers.bin_counts[bin] = 0;
   if (bin < bottom + sorted.layers) return;
 
   for (; place % cluster_size != 0; ++place) buffers.place_atoms[place] = search.atoms.count;
@@ -89,7 +97,7 @@ LILLIPUT_INLINE void drop_into_bin(const Search<Real>& search, int atom) {
   const SortBuffers& buffers = search.buffers;
   const auto [bin, rank] = buffers.tickets[atom];
   buffers.keys[sorted.layer_starts[bin] + rank] = {search.atoms.anchors[atom].fraction.z, atom};
-  if (rank == 0) buffers.bin_counts[bin] = 0;
+  if (rank == 0) buffers.row_cluster_counts[bin / (sorted.layers + 1) / sorted.columns_y] = 0;
 }
 
 template <class Real>
@@ -135,33 +143,52 @@ LILLIPUT_INLINE void fill_slot(const Search<Real>& search, const Cell& cell, int
   if (!empty) atoms.anchors[atom].slot = slot;
 }
 
+template <class Real>
+struct Sort {
+  enum Phase { count_atoms, count_columns, lay_out, drop, rank, fill, phases };
+  Search<Real> search;
+  Clock clock;
+
+  LILLIPUT_INLINE bool wanted() const { return clock.search_is_due(); }
+
+  LILLIPUT_INLINE int count(int phase) const {
+    const int columns = search.sorted.columns_x * search.sorted.columns_y;
+    if (phase == count_columns) return columns;
+    if (phase == lay_out) return columns * (search.sorted.layers + 1);
+    return phase == fill ? clock.control->cluster_count * cluster_size : search.atoms.count;
+  }
+
+  LILLIPUT_INLINE void operator()(int phase, int i) const {
+    switch (phase) {
+      case count_atoms:
+        return count_atom(search, clock.control->cell, i);
+      case count_columns:
+        return count_column(search.sorted, search.buffers, i);
+      case lay_out:
+        return lay_out_bin(search, *clock.control, i);
+      case drop:
+        return drop_into_bin(search, i);
+      case rank:
+        return rank_in_bin(search, i);
+      default:
+        return fill_slot(search, clock.control->cell, i);
+    }
+  }
+};
+
 }  // namespace
 
 template <class Real>
 void sort_atoms(const Exec& exec, const Search<Real>& search, Clock clock) {
-  const int atoms = search.atoms.count;
-  const int columns = search.sorted.columns_x * search.sorted.columns_y;
-  Control* const control = clock.control;
-  for_each_if_due(
-      exec, "md::sort::count", clock, atoms,
-      KOKKOS_LAMBDA(int atom) { count_atom(search, control->cell, atom); });
-  for_each_if_due(
-      exec, "md::sort::lay_out", clock, columns * (search.sorted.layers + 1),
-      KOKKOS_LAMBDA(int bin) { lay_out_bin(search, *control, bin); });
-  for_each_if_due(
-      exec, "md::sort::drop", clock, max(atoms, columns), KOKKOS_LAMBDA(int i) {
-        if (i < atoms) drop_into_bin(search, i);
-        if (i < columns) search.buffers.column_counts[i] = 0;
-        if (i < search.sorted.columns_x) search.buffers.row_cluster_counts[i] = 0;
-      });
-  for_each_if_due(
-      exec, "md::sort::rank", clock, atoms, KOKKOS_LAMBDA(int atom) { rank_in_bin(search, atom); });
-  for_each_if_due(
-      exec, "md::sort::fill", clock, search.list.cluster_limit * cluster_size,
-      KOKKOS_LAMBDA(int place) {
-        if (place >= control->cluster_count * cluster_size) return;
-        fill_slot(search, control->cell, place);
-      });
+  const Sort<Real> sort{search, clock};
+  if constexpr (on_gpu) {
+    const int threads = min(search.list.slot_count(), 512 * parallel_units());
+    for_each_in_phases(exec, "md::search::sort", threads, search.phase_counters, sort);
+  } else if (sort.wanted()) {
+    for (int phase = 0; phase < Sort<Real>::phases; ++phase) {
+      for_each(exec, "md::search::sort", sort.count(phase), [=](int i) { sort(phase, i); });
+    }
+  }
 }
 
 template void sort_atoms(const Exec&, const Search<float>&, Clock);
