@@ -57,7 +57,7 @@ class DeviceEngine final : public Engine {
     mirror_.first_step = first_step;
     run_batch(targets, [&] {
       for (int step = mirror_.step; step < count; step += steps_per_graph) {
-        graph_of(&orders[step], min(steps_per_graph, count - step)).replay();
+        launch_steps(&orders[step], min(steps_per_graph, count - step));
       }
     });
     if (mirror_.failed_at != never) report_failure();
@@ -277,7 +277,7 @@ class DeviceEngine final : public Engine {
     if (uses_virial()) molecules_.scale(exec_, field_->atoms(), clock);
   }
 
-  const Graph& graph_of(const StepOrder* orders, int count) {
+  void launch_steps(const StepOrder* orders, int count) {
     const std::vector<StepOrder> steps(orders, orders + count);
     std::vector<int> key;
     for (const StepOrder& order : steps) {
@@ -287,7 +287,9 @@ class DeviceEngine final : public Engine {
       for (int offset = 0; offset < count; ++offset) launch_step({control_, offset}, steps[offset]);
       add_steps(exec_, control_, count);
     };
-    return graphs_.try_emplace(key, exec_, launches).first->second;
+    // Ranks meet on the host at every step, which a graph cannot hold.
+    if (settings_.forces.ranks.count() > 1) return launches();
+    graphs_.try_emplace(key, exec_, launches).first->second.replay();
   }
 
   /// Runs what `queue` launches from `mirror_.step` on, and again from any step whose pair list

@@ -36,16 +36,19 @@ ForceField<Real>::ForceField(const Streams& streams, const System& system,
                              const ForceSettings& settings, const Box& box,
                              const SharedState& shared)
     : streams_(streams),
+      alone_(settings.ranks.count() == 1),
       plan_(choose_plan(system, box, settings)),
       owner_(streams.main.exec()),
       volume_terms_(volume_terms_of(system, settings, plan_)) {
   const Vector brick = lattice_of(box).diagonal();
   const SearchGrid grid(system.atom_count(), brick);
   const BondedTables tables(system);
+  team_.emplace(settings.ranks, plan_, system.atom_count(),
+                bundle_size * static_cast<int>(tables.bundles.size()));
   atoms_.cutoff = settings.cutoff;
   set_up_atoms(system, shared, grid.slot_count(), tables.listed_count);
   set_up_pairs(system, settings, grid, brick);
-  set_up_mesh(system);
+  if (team_->takes_mesh()) set_up_mesh(system);
   set_up_listed(system, tables, shared);
   streams.main.exec().fence();
 }
@@ -77,7 +80,8 @@ void ForceField<Real>::set_up_pairs(const System& system, const ForceSettings& s
   model_.force_table = owner_.upload(tables.force_table);
   model_.energy_table = owner_.upload(tables.energy_table);
   for (int k = 0; k < 3; ++k) model_.coefficients[k] = owner_.upload(tables.coefficients[k]);
-  search_.emplace(streams_.main.exec(), system, atoms_, owner_.upload(tables.types), grid, brick);
+  search_.emplace(streams_.main.exec(), system, atoms_, owner_.upload(tables.types), grid, brick,
+                  team_->share());
 }
 
 template <class Real>
@@ -141,16 +145,25 @@ void ForceField<Real>::launch(Clock clock, Wanted wanted) {
   add_pair_forces(pairs, Pairs<Real>{atoms_, search_->list(), model_}, clock.control, measure,
                   pair_scratch_);
 
-  if (bonded_.bundle_count > 0) add_bonded_forces(bonded, bonded_, measure, bonded_scratch_);
-  for (const RestraintLaunch& restrain : restraints_) restrain(bonded, clock, measure);
+  if (team_->takes_bonded()) add_bonded_forces(bonded, bonded_, measure, bonded_scratch_);
+  if (alone_) restrain(bonded, clock, measure);
 
+  const bool mesh = wanted != Wanted::forces_without_mesh;
   if (mesh_.slot_atoms != nullptr) sorted_.hold(main);
-  if (wanted != Wanted::forces_without_mesh) launch_mesh(clock.control, wanted);
+  if (mesh && team_->takes_mesh()) launch_mesh(clock.control, wanted);
 
   paired_.record(pairs);
   bonded_done_.record(bonded);
   paired_.hold(main);
   bonded_done_.hold(main);
+  if (alone_) return;
+  team_->pool(main, atoms_, search_->list().slot_count(), clock.control, mesh);
+  restrain(main, clock, measure);
+}
+
+template <class Real>
+void ForceField<Real>::restrain(const Exec& exec, Clock clock, bool measure) const {
+  for (const RestraintLaunch& launch : restraints_) launch(exec, clock, measure);
 }
 
 template <class Real>

@@ -9,6 +9,7 @@
 #include "physics/md/mesh/mesh.hpp"
 #include "physics/md/pairs/search.hpp"
 #include "physics/md/plan.hpp"
+#include "physics/md/teamwork.hpp"
 
 namespace lilliput::md {
 
@@ -62,15 +63,18 @@ class ForceField {
                     const Vector& brick);
   void set_up_mesh(const System& system);
   void set_up_listed(const System& system, const BondedTables& tables, const SharedState& shared);
+  void restrain(const Exec& exec, Clock clock, bool measure) const;
   void launch_mesh(Control* control, Wanted wanted);
 
   const Streams& streams_;
+  bool alone_;
   Event started_, sorted_, paired_, bonded_done_;
   Plan plan_;
   Owner owner_;
   Atoms<Real> atoms_{};
   VolumeTerms volume_terms_{};
 
+  std::optional<Teamwork> team_;
   PairModel<Real> model_{};
   std::optional<PairSearch<Real>> search_;
   Mesh<Real> mesh_{};

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "physics/md/mesh/fourier.hpp"
 #include "physics/md/motion/groups.hpp"
+#include "physics/md/pairs/model.hpp"
 #include "platforms/math.hpp"
 
 namespace lilliput::md {
@@ -81,6 +82,12 @@ Plan choose_plan(const System& system, const Box& box, const ForceSettings& sett
   Plan plan;
   plan.ewald_coefficient = settings.ewald_coefficient.value_or(
       ewald_coefficient(settings.cutoff, settings.direct_sum_tolerance.value_or(1e-5)));
+  if (settings.direct_space == DirectSpace::polynomial &&
+      plan.ewald_coefficient * settings.cutoff > polynomial_reach) {
+    throw InputError{"--direct-space",
+                     "the polynomial is not accurate enough for so small a dsum_tol",
+                     "use the table, or leave the choice to the program"};
+  }
   plan.spline_order = settings.spline_order.value_or(4);
   plan.grid = choose_grid(box, settings, plan.ewald_coefficient);
   plan.list_radius = settings.cutoff + std::min(1.5, settings.cutoff / 2);

@@ -61,9 +61,11 @@ struct Stencils {
 
  private:
   Row<Pack<Real>> load(const Mesh<Real>& mesh, int first_slot, int slots) {
+    LILLIPUT_NO_UNROLL
     for (int lane = 0; lane < lanes; ++lane) {
       const int slot = first_slot + lane * lane_spacing;
       atoms[lane] = slot < slots ? mesh.slot_atoms[slot] : mesh.atoms.count;
+      __builtin_prefetch(mesh.atoms.mesh_points + mesh.slot_atoms[min(slot + 1, slots)]);
     }
     return rows_to_packs<Real>(
         [&](int lane) { return RowVector<Real>::load(mesh.atoms.mesh_points[atoms[lane]]); });
@@ -106,6 +108,7 @@ LILLIPUT_HOT_LOOP Vec3<Pack<Real>> gather_loop(const Mesh<Real>& mesh, const Pad
                                                int slots, const Real* potential) {
   using Four = RowVector<Real>;
   const Stencils<Width, Real> stencils(mesh, padding, first_slot, slots);
+  for (const int atom : stencils.atoms) __builtin_prefetch(mesh.atoms.mesh_forces + atom, 1);
   const int order = Width == 4 ? 4 : mesh.order;
   Vec3<Pack<Real>> slopes{};
   for (int k = 0; k < Width; k += 4) {

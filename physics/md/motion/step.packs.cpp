@@ -11,6 +11,19 @@ struct WholePack {
   static void store(double* to, Doubles values) { values.store(to); }
 };
 
+/// Asks for what lies scattered by slot, all at once.
+template <class Real>
+void prefetch_tile(const Motion<Real>& motion, int index) {
+  const Tile layout = motion.tiles[index];
+  for (int place = 0; place < layout.members * Tile::width; ++place) {
+    const int atom = max(motion.tile_atoms[layout.first_atom + place], 0);
+    const int slot = motion.atoms.anchors[atom].slot;
+    __builtin_prefetch(motion.atoms.pair_forces + slot, 1);
+    __builtin_prefetch(motion.atoms.sites + slot, 1);
+    __builtin_prefetch(motion.atoms.images + atom);
+  }
+}
+
 template <class Real>
 void kick_tile(const Step<Real>& step, TileState& tile, const int* atoms, int places) {
   for (int first = 0; first < places; first += lanes) {
@@ -35,6 +48,7 @@ __attribute__((flatten)) void move_tile(const Motion<Real>& motion, Step<Real> s
   const Tile layout = motion.tiles[index];
   const int* const atoms = motion.tile_atoms + layout.first_atom;
   const int places = layout.members * Tile::width;
+  prefetch_tile(motion, index);
   kick_tile(step, tile, atoms, places);
   if (layout.kind == Tile::Kind::water) {
     for (int group = 0; group < Tile::width; group += lanes) {
@@ -61,8 +75,11 @@ void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int m
   for_each(exec, "md::leapfrog::step", workers, [&](int worker) {
     const Step<Real> step(motion, clock, mesh_weight, measure);
     TileState tile{};
-    for (int index = worker; index < motion.tile_count; index += workers) {
-      move_tile(motion, step, tile, index, measure);
+    constexpr int turn = 8;
+    for (int first = worker * turn; first < motion.tile_count; first += workers * turn) {
+      for (int index = first; index < min(first + turn, motion.tile_count); ++index) {
+        move_tile(motion, step, tile, index, measure);
+      }
     }
   });
 }

@@ -126,10 +126,12 @@ void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, 
   for_each_block<warps_per_block * warp::size, resident_blocks, BlockMemory<Real>>(
       exec, "md::pairs::forces", blocks, KOKKOS_LAMBDA(Block block, BlockMemory<Real> & memory) {
         // Each cluster that is taken draws one number, so the last number drawn is known.
-        const int count = control->cluster_count;
+        const int first = pairs.list.share.first(*control);
+        const int count = pairs.list.share.end(*control) - first;
         for (int cluster = block.index * warps_per_block + block.warp(); cluster < count;) {
           const int drawn = block.lane() == 0 ? atomic_add(pairs.list.next_cluster, 1) : 0;
-          add_cluster<Kind>(pairs, control->cell, cluster, measure, memory.of[block.warp()]);
+          add_cluster<Kind>(pairs, control->cell, first + cluster, measure,
+                            memory.of[block.warp()]);
           if (block.lane() == 0 && drawn == count - 1) *pairs.list.next_cluster = 0;
           cluster = warps + warp::shuffle(drawn, 0);
         }

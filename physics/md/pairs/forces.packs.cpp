@@ -146,10 +146,12 @@ struct Division {
     sums.forget_marks();
     const auto cost = [&](int cluster) { return list.heads[cluster].count + 2 * lanes; };
     Index total = 0;
-    for (int cluster = 0; cluster < control.cluster_count; ++cluster) total += cost(cluster);
+    starts[0] = list.share.first(control);
+    for (int cluster = starts[0]; cluster < list.share.end(control); ++cluster)
+      total += cost(cluster);
     const Index workers = static_cast<Index>(starts.size()) - 1;
     Index done = 0;
-    int cluster = 0;
+    int cluster = starts[0];
     for (int worker = 1; worker <= workers; ++worker) {
       while (done * workers < total * worker) done += cost(cluster++);
       starts[worker] = cluster;

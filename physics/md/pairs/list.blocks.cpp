@@ -217,8 +217,10 @@ void build_lists(const Exec& exec, const Search<Real>& search, Clock clock, std:
   for_each_block<warps_per_block * warp::size, 5, BlockMemory>(
       exec, "md::list::build", blocks, KOKKOS_LAMBDA(Block block, BlockMemory & memory) {
         if (!clock.search_is_due()) return;
-        for (int cluster = block.index * warps_per_block + block.warp();
-             cluster < clock.control->cluster_count; cluster += blocks * warps_per_block) {
+        const ClusterShare share = search.list.share;
+        for (int cluster =
+                 share.first(*clock.control) + block.index * warps_per_block + block.warp();
+             cluster < share.end(*clock.control); cluster += blocks * warps_per_block) {
           ListBuilder<Real>(search, memory.of[block.warp()], cluster).build(clock);
         }
       });

@@ -55,7 +55,20 @@ struct alignas(16) ListHead {
   int typed_members;  ///< they come first in the cluster
 };
 
+/// The run of clusters that one rank takes, in parts of `whole`.
+struct ClusterShare {
+  static constexpr int whole = 1 << 16;
+  int from, to;
+
+  LILLIPUT_INLINE int first(const Control& control) const { return at(from, control); }
+  LILLIPUT_INLINE int end(const Control& control) const { return at(to, control); }
+  LILLIPUT_INLINE static int at(Index part, const Control& control) {
+    return static_cast<int>(part * control.cluster_count / whole);
+  }
+};
+
 struct PairList {
+  ClusterShare share;
   int cluster_limit;  ///< the most there can be; `list_granule` empty slots follow them
   int capacity;       ///< of each list
   ListHead* heads;
@@ -78,6 +91,8 @@ struct SortedAtoms {
   int* cluster_columns;
   float *x, *y, *z;  ///< by place, in the brick
   int* tags;         ///< by place: the slot and `typed_tag`, or -1 if it is empty
+
+  int* slot_places;
 
   static constexpr int typed_tag = 1 << entry::slot_bits;
 };

@@ -13,20 +13,42 @@ class ListBuilder {
   template <class Real>
   void build(const Search<Real>& search, Clock clock, int cluster) {
     const PairList& list = search.list;
-    marks_.resize(list.slot_count());
+    place_marks_.resize(list.slot_count());
+    slot_marks_.resize(list.slot_count());
+    for_each_mark(search, cluster, [&](int slot, int bits) {
+      slot_marks_[slot] |= bits;
+      place_marks_[search.sorted.slot_places[slot]] = 1;
+    });
+    prefetch_list(list, cluster);
     find_neighbours(search.sorted, {search.sorted, clock.control->cell, search.radius, cluster});
-    if (count_ > list.capacity) {
+    const int count = masked_.count + typed_.count + plain_.count;
+    if (count <= list.capacity) {
+      write_list(list, cluster, count);
+    } else {
       list.heads[cluster] = {};
-      report_overflow(clock, count_);
-      return;
+      report_overflow(clock, count);
     }
-    for_each_mark(search, cluster, [&](int slot, int bits) { marks_[slot] |= bits; });
-    write_list(list, cluster);
-    for_each_mark(search, cluster, [&](int slot, int /*bits*/) { marks_[slot] = 0; });
+    for_each_mark(search, cluster, [&](int slot, int /*bits*/) {
+      slot_marks_[slot] = 0;
+      place_marks_[search.sorted.slot_places[slot]] = 0;
+    });
   }
 
  private:
-  static constexpr int own_mark = 1 << cluster_size;
+  struct Part {
+    std::vector<int> codes;
+    int count = 0;
+  };
+
+  /// Lists are about as long as the one before.
+  void prefetch_list(const PairList& list, int cluster) const {
+    const Index first = Index{cluster} * list.capacity;
+    constexpr int line = 16;
+    for (int i = 0; i < min(typed_.count + plain_.count + 4 * line, list.capacity); i += line) {
+      __builtin_prefetch(list.entries + first + i, 1);
+      if (i < typed_.count + 3 * line) __builtin_prefetch(list.details + first + i, 1);
+    }
+  }
 
   /// The bits of the members that exclude each slot, and a mark on the members themselves.
   template <class Real, class Mark>
@@ -34,7 +56,7 @@ class ListBuilder {
     const auto [starts, partners] = search.exclusions;
     for (int member = 0; member < cluster_size; ++member) {
       const int atom = search.list.slot_atoms[cluster * cluster_size + member];
-      mark(cluster * cluster_size + member, own_mark);
+      mark(cluster * cluster_size + member, 0);
       for (int i = starts[atom]; i < starts[atom + 1]; ++i) {
         mark(search.atoms.anchors[partners[i]].slot, 1 << member);
       }
@@ -54,16 +76,18 @@ class ListBuilder {
         }
       }
     }
-    for (std::vector<int>* part : {&typed_, &plain_}) {
-      part->resize(std::max(part->size(), candidates + lanes));
+    for (Part* part : {&masked_, &typed_, &plain_}) {
+      if (part->codes.size() < candidates + lanes) part->codes.resize(candidates + lanes);
     }
     test_candidates(sorted, around);
   }
 
   LILLIPUT_HOT_LOOP void test_candidates(const SortedAtoms sorted, const Neighbourhood& around) {
     const Ints lane = Ints::generate([](int i) { return i; });
-    int* typed = typed_.data();
-    int* plain = plain_.data();
+    const int* const marks = place_marks_.data();
+    int* masked = masked_.codes.data();
+    int* typed = typed_.codes.data();
+    int* plain = plain_.codes.data();
     for (const Stretch stretch : stretches_) {
       for (int place = stretch.begin; place < stretch.end; place += lanes) {
         const Vec3<Floats> at{Floats::load(sorted.x + place), Floats::load(sorted.y + place),
@@ -73,58 +97,45 @@ class ListBuilder {
         const Ints tags = Ints::load(sorted.tags + place);
         const Ints codes = (tags & entry::slot_mask) | stretch.shift_code;
         const Mask has_no_type = tags < SortedAtoms::typed_tag;
-        typed += store_kept(near & !has_no_type, codes, typed);
-        plain += store_kept(near & has_no_type, codes, plain);
+        const Mask unmarked = Ints::load(marks + place) == 0;
+        masked += store_kept(near & !unmarked, codes, masked);
+        typed += store_kept(near & unmarked & !has_no_type, codes, typed);
+        plain += store_kept(near & unmarked & has_no_type, codes, plain);
       }
     }
-    typed_count_ = static_cast<int>(typed - typed_.data());
-    count_ = typed_count_ + static_cast<int>(plain - plain_.data());
+    masked_.count = static_cast<int>(masked - masked_.codes.data());
+    typed_.count = static_cast<int>(typed - typed_.codes.data());
+    plain_.count = static_cast<int>(plain - plain_.codes.data());
   }
 
-  /// Moves the marked codes to `masked`, and closes up the rest. Gives how many are left.
-  int extract_marked(int* codes, int count, int*& masked) const {
-    const std::uint16_t* marks = marks_.data();
-    int* kept = codes;
-    int* out = masked;
-    for (int i = 0; i < count; ++i) {
-      const int code = codes[i];
-      const bool marked = marks[code & entry::slot_mask] != 0;
-      *out = *kept = code;
-      out += static_cast<int>(marked);
-      kept += static_cast<int>(!marked);
-    }
-    masked = out;
-    return static_cast<int>(kept - codes);
-  }
-
-  void write_list(const PairList& list, int cluster) {
+  void write_list(const PairList list, int cluster, int count) const {
     int* const entries = list.entries + Index{cluster} * list.capacity;
     int* const details = list.details + Index{cluster} * list.capacity;
     int* end = entries;
-    const int typed = extract_marked(typed_.data(), typed_count_, end);
-    const int plain = extract_marked(plain_.data(), count_ - typed_count_, end);
-    const int masked = static_cast<int>(end - entries);
-    std::copy_n(plain_.data(), plain, std::copy_n(typed_.data(), typed, end));
-    for (int i = count_; i % list_granule != 0; ++i) entries[i] = list.empty_slot(i);
+    for (const Part* part : {&masked_, &typed_, &plain_}) {
+      end = std::copy_n(part->codes.data(), part->count, end);
+    }
+    for (int i = count; i % list_granule != 0; ++i) entries[i] = list.empty_slot(i);
 
+    const int masked = masked_.count;
+    const int typed = masked + typed_.count;
     for (int i = 0; i < masked; ++i) {
       const int slot = entries[i] & entry::slot_mask;
-      details[i] =
-          detail_word::make(list.slot_types[slot], marks_[slot] % own_mark, entries[i], cluster);
+      details[i] = detail_word::make(list.slot_types[slot], slot_marks_[slot], entries[i], cluster);
     }
-    for (int i = masked; i < round_up(masked + typed, list_granule); ++i) {
+    for (int i = masked; i < round_up(typed, lanes); ++i) {
       details[i] = list.slot_types[entries[i] & entry::slot_mask];
     }
     const int* members = list.slot_types + Index{cluster} * cluster_size;
     const auto untyped = static_cast<int>(std::count(members, members + cluster_size, 0));
-    list.heads[cluster] = {masked, masked + typed, count_, cluster_size - untyped};
+    list.heads[cluster] = {masked, typed, count, cluster_size - untyped};
   }
 
-  std::vector<std::uint16_t> marks_;  ///< by slot
+  std::vector<std::uint8_t> slot_marks_;
+  std::vector<int> place_marks_;
   std::vector<Stretch> stretches_;
-  std::vector<int> typed_, plain_;
-  alignas(64) int typed_count_ = 0;
-  int count_ = 0;
+  alignas(64) Part masked_;
+  Part typed_, plain_;
 };
 
 }  // namespace
@@ -133,12 +144,13 @@ template <class Real>
 void build_lists(const Exec& exec, const Search<Real>& search, Clock clock, std::any& scratch) {
   if (!clock.search_is_due()) return;
   const int workers = worker_count();
-  const int clusters = clock.control->cluster_count;
+  const int first = search.list.share.first(*clock.control);
+  const int clusters = search.list.share.end(*clock.control) - first;
   auto& builders = kept_in<std::vector<ListBuilder>>(scratch, workers);
   for_each(exec, "md::list::build", workers, [&](int worker) {
     const int end = share_start(clusters, worker + 1, workers);
     for (int cluster = share_start(clusters, worker, workers); cluster < end; ++cluster) {
-      builders[worker].build(search, clock, cluster);
+      builders[worker].build(search, clock, first + cluster);
     }
   });
 }

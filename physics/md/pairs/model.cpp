@@ -64,10 +64,8 @@ std::vector<Row<float>> fit_tables(const Function& screened, const Function& smo
 
 Screening choose_screening(const ForceSettings& settings, double beta) {
   if (settings.precision == Precision::full) return Screening::exact;
-  // Beyond this the polynomial is less accurate than the closed form in single precision.
-  const bool polynomial_suffices = beta * settings.cutoff <= 2.9;
-  const bool polynomial = settings.direct_space == DirectSpace::polynomial ||
-                          (settings.direct_space == DirectSpace::automatic && polynomial_suffices);
+  const bool polynomial =
+      settings.direct_space != DirectSpace::table && beta * settings.cutoff <= polynomial_reach;
   return polynomial ? Screening::polynomial : Screening::table;
 }
 

@@ -16,6 +16,10 @@ enum class Screening { polynomial, table, exact };
 /// In t = 2 r^2 / cutoff^2 - 1, the constant first.
 inline constexpr int screening_terms = 12;
 
+/// The largest beta times cutoff at which the polynomial is as accurate as erfc and exp in single
+/// precision.
+inline constexpr double polynomial_reach = 2.85;
+
 /// The tables start at this r^2, below the distance of any extra point from its oxygen.
 inline constexpr float table_start = 0x1p-7F;
 

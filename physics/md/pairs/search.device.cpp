@@ -19,8 +19,10 @@ SearchGrid::SearchGrid(int atom_count, const Vector& brick) : atoms(atom_count) 
 
 template <class Real>
 PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms<Real>& atoms,
-                             const int* types, const SearchGrid& grid, const Vector& brick)
+                             const int* types, const SearchGrid& grid, const Vector& brick,
+                             ClusterShare share)
     : owner_(exec) {
+  search_.list.share = share;
   const ExclusionLists exclusions(system);
   const int columns = grid.columns_x * grid.columns_y;
   const int bins = columns * (grid.layers + 1);
@@ -44,6 +46,7 @@ PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms
                     owner_.zeros<float>(slots),
                     owner_.zeros<float>(slots),
                     owner_.zeros<float>(slots),
+                    owner_.zeros<int>(slots),
                     owner_.zeros<int>(slots)};
   search_.phase_counters = owner_.zeros<PhaseCounters>(1);
   search_.list.next_cluster = owner_.zeros<int>(1);

@@ -24,7 +24,7 @@ template <class Real>
 class PairSearch {
  public:
   PairSearch(const Exec& exec, const System& system, const Atoms<Real>& atoms, const int* types,
-             const SearchGrid& grid, const Vector& brick);
+             const SearchGrid& grid, const Vector& brick, ClusterShare share);
 
   // These do nothing unless the search is due.
   void sort(const Exec& exec, Clock clock) const { sort_atoms(exec, search_, clock); }

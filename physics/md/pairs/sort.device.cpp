@@ -133,6 +133,7 @@ LILLIPUT_INLINE void fill_slot(const Search<Real>& search, const Cell& cell, int
                                       : count_bits(typed) + count_bits(~typed & before));
   const Vector home = atoms.in_brick(cell, atom, xyz(atoms.positions[atom]));
   atoms.sites[slot] = atoms.site_of(cell, home, atoms.velocities[atom].w);
+  search.sorted.slot_places[slot] = place;
   search.list.slot_atoms[slot] = atom;
   search.list.slot_types[slot] = type;
   search.sorted.x[place] = static_cast<float>(home.x);
