@@ -87,9 +87,7 @@ void ForceField<Real>::set_up_pairs(const System& system, const ForceSettings& s
 template <class Real>
 void ForceField<Real>::set_up_mesh(const System& system) {
   mesh_.atoms = atoms_;
-  if (!on_gpu || atoms_.count >= (getenv("MD_SORTED") ? atoi(getenv("MD_SORTED"))
-                                                      : atoms_for_sorted_mesh))  // KNOB
-
+  if (!on_gpu || atoms_.count >= atoms_for_sorted_mesh)
     mesh_.slot_atoms = search_->list().slot_atoms;
   mesh_.slot_limit = search_->list().cluster_limit * cluster_size;
   mesh_.size = {plan_.grid[0], plan_.grid[1], plan_.grid[2]};

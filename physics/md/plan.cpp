@@ -91,7 +91,6 @@ Plan choose_plan(const System& system, const Box& box, const ForceSettings& sett
   plan.spline_order = settings.spline_order.value_or(4);
   plan.grid = choose_grid(box, settings, plan.ewald_coefficient);
   plan.list_radius = settings.cutoff + std::min(1.5, settings.cutoff / 2);
-  if (getenv("MD_SKIN")) plan.list_radius = settings.cutoff + atof(getenv("MD_SKIN"));  // KNOB
   plan.net_charge = std::accumulate(system.charges.begin(), system.charges.end(), 0.0);
 
   const double word = settings.precision == Precision::full ? 8 : 4;

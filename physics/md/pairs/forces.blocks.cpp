@@ -118,8 +118,7 @@ template <class Kind, class Real>
 void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, bool measure) {
   constexpr int resident_blocks = std::is_same_v<Real, double> ? 2 : 4;
   // A small system leaves a quarter of the registers to the mesh, whose chain of kernels is longer.
-  int per_unit = pairs.atoms.count < 100'000 ? 3 : 4;
-  if (getenv("MD_UNIT")) per_unit = atoi(getenv("MD_UNIT"));  // KNOB
+  const int per_unit = pairs.atoms.count < 100'000 ? 3 : 4;
   const int blocks =
       min(divide_up(pairs.list.cluster_limit, warps_per_block), per_unit * parallel_units());
   const int warps = blocks * warps_per_block;

@@ -63,7 +63,7 @@ TEST_CASE("The search finds every pair once", "[md][search]") {
   SECTION("in boxes barely two cutoffs wide, of any skew") {
     const Box box =
         GENERATE(Box{{10.1, 10.1, 14}}, Box{{12.5, 12.5, 12.5}, {109.47, 109.47, 109.47}},
-                 Box{{17, 26, 24}, {50, 45, 40}}, skewed);
+                 Box{{18, 27, 25}, {50, 45, 40}}, skewed);
     check_pairs(charged_fluid(box, 6, 3), 5);
   }
   SECTION("with hundreds of types") { check_pairs(charged_fluid(skewed, 7, 200), 5); }
@@ -129,6 +129,7 @@ TEST_CASE("Forces are the gradient of the energy", "[md][gradient]") {
 TEST_CASE("Mixed precision follows double precision", "[md][precision]") {
   Sample sample = chain_in_fluid();
   ForceSettings settings = coarse(5, Precision::full);
+  settings.ewald_coefficient = 0.55;
   if (GENERATE(false, true)) {
     sample.system.lennard_jones.c = sample.system.lennard_jones.b;
     settings.switch_start = 3.5;
