@@ -114,8 +114,8 @@ void Replica::minimise() {
   });
 }
 
-void Replica::advance_to(long step) {
-  noting_failure([&] { dynamics_->advance_to(step); });
+void Replica::finish_batch() {
+  noting_failure([this] { dynamics_->finish_batch(); });
 }
 
 void Replica::change_temperature(double target) {

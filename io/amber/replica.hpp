@@ -26,7 +26,7 @@ class Replica {
 
   /// Throws Stopped if it was asked to. A minimisation resumes from its start.
   void minimise();
-  void advance_to(long step);
+  void finish_batch();
   void change_temperature(double target);
   /// Closes mdout, whose last line then tells --resume that this job has finished.
   void conclude(Timetable& timetable);

@@ -55,7 +55,7 @@ Session::Session(std::vector<Job> jobs, int first, int count, Group team, Group 
     job.mdin.dynamics.seed = team_.broadcast(job.mdin.dynamics.seed);
   }
   if (options.resume) find_checkpoints();
-  if (is_finished_) return;
+  if (was_finished_) return;
   std::vector<ReplicaSummary> summaries;
   for (const Job& job : jobs_) {
     if (team_.is_first()) check_outputs(job, resumed_[0].has_value());
@@ -87,9 +87,9 @@ void Session::find_checkpoints() {
     }
   }
   // Checkpoints go only after every mdout is closed, so one job that lacks its own speaks for all.
-  is_finished_ = everyone_.any(finished);
+  was_finished_ = everyone_.any(finished);
   latest = everyone_.largest(latest);
-  if (!is_finished_ && latest >= 0) resume_from(static_cast<long>(latest));
+  if (!was_finished_ && latest >= 0) resume_from(static_cast<long>(latest));
 }
 
 void Session::resume_from(long step) {
@@ -107,94 +107,114 @@ void Session::resume_from(long step) {
   }
 }
 
-void Session::run(Background& background, Timetable& timetable) {
-  if (is_finished_) {
+void Session::start(Background& background, Timetable& timetable) {
+  if (was_finished_) {
     for (const Job& job : jobs_) {
       log_info("{}: this job has finished already", job.request.mdout);
       if (team_.is_first()) CheckpointStore(job).remove();
     }
+    status_ = Status::finished;
     return;
   }
-  if (step_ > 0) log_info("resuming after step {}", step_);
-  Replicas replicas;
+  if (step_ > 0) log_info("{}: resuming after step {}", jobs_[0].request.mdout, step_);
   for (std::size_t i = 0; i < jobs_.size(); ++i) {
     const auto scope = timetable.time("set up");
     const bool is_new = !resumed_[i];
-    replicas.push_back(std::make_unique<Replica>(jobs_[i], first_ + static_cast<int>(i), team_,
-                                                 background, std::move(resumed_[i])));
-    if (is_new) replicas.back()->remove_checkpoint();  // that of an earlier run would be further on
+    const int index = first_ + static_cast<int>(i);
+    replicas_.push_back(
+        std::make_unique<Replica>(jobs_[i], index, team_, background, std::move(resumed_[i])));
+    if (is_new) replicas_.back()->remove_checkpoint();  // an earlier run's would be further on
   }
-  save_checkpoints(replicas, timetable);
-  for (const auto& replica : replicas) replica->open_outputs();
+  save_checkpoints(timetable);
+  for (const auto& replica : replicas_) replica->open_outputs();
+  status_ = Status::running;
 
+  const auto scope = timetable.time(jobs_[0].mdin.minimise ? "minimise" : "dynamics");
   if (jobs_[0].mdin.minimise) {
-    const auto scope = timetable.time("minimise");
-    replicas[0]->minimise();
+    replicas_[0]->minimise();
+    finish(timetable);
   } else {
-    integrate(replicas, timetable);
+    for (const auto& replica : replicas_) replica->log().start_clock(step_);
+    begin_leg();
   }
-
-  for (const auto& replica : replicas) replica->conclude(timetable);
-  everyone_.barrier();
-  for (const auto& replica : replicas) replica->remove_checkpoint();
 }
 
-void Session::integrate(const Replicas& replicas, Timetable& timetable) {
+void Session::go_on(Timetable& timetable) {
   const auto scope = timetable.time("dynamics");
-  const long total = jobs_[0].mdin.dynamics.steps;
-  const long interval = jobs_[0].mdin.exchange_interval;
-  const long start = step_;
-  Progress progress("dynamics", static_cast<double>(total - start));
-  Stopwatch since_checkpoint;
-  for (const auto& replica : replicas) replica->log().start_clock(step_);
-  for (long stride = 1;;) {
-    const Stopwatch clock;
-    if (md::is_due(step_, interval)) exchange(replicas, step_ / interval + 1);
-    const long before = step_;
-    step_ = std::min({total, next_multiple(step_, stride),
-                      interval > 0 ? next_multiple(step_, interval) : total});
-    for (const auto& replica : replicas) replica->advance_to(step_);
-    progress.reach(static_cast<double>(step_ - start));
-    if (step_ == total) return;
-    for (const auto& replica : replicas) {
-      if (before == start) replica->log().start_clock(step_);
-    }
+  bool leg_is_done = true;
+  for (const auto& replica : replicas_) {
+    replica->finish_batch();
+    if (replica->dynamics().steps_done() == leg_end_) continue;
+    replica->dynamics().queue_batch(leg_end_);
+    leg_is_done = false;
+  }
+  if (!leg_is_done) return;
+  end_leg(timetable);
+  if (status_ == Status::running) begin_leg();
+}
 
-    const double seconds_per_step =
-        everyone_.largest(clock.seconds()) / static_cast<double>(step_ - before);
-    stride = steps_to_next_look(seconds_per_step);
-    const bool stop = everyone_.any(stop_requested(seconds_per_step * static_cast<double>(stride)));
-    if (stop || everyone_.any(since_checkpoint.seconds() >= options_.checkpoint_seconds)) {
-      for (const auto& replica : replicas) {
-        if (stop) replica->dynamics().hand_over_restart();
-      }
-      save_checkpoints(replicas, timetable);
-      since_checkpoint = {};
-    }
-    if (stop) throw Stopped(fmt::format("after step {} of {}", step_, total));
+void Session::begin_leg() {
+  const long interval = jobs_[0].mdin.exchange_interval;
+  leg_clock_ = {};
+  if (md::is_due(step_, interval)) exchange(step_ / interval + 1);
+  leg_end_ =
+      std::min(jobs_[0].mdin.dynamics.steps, next_multiple(step_, std::max(leg_length_, 1L)));
+  if (interval > 0) leg_end_ = std::min(leg_end_, next_multiple(step_, interval));
+  for (const auto& replica : replicas_) replica->dynamics().queue_batch(leg_end_);
+}
+
+void Session::end_leg(Timetable& timetable) {
+  const long steps = leg_end_ - step_;
+  step_ = leg_end_;
+  if (step_ == jobs_[0].mdin.dynamics.steps) {
+    finish(timetable);
+    return;
+  }
+  for (const auto& replica : replicas_) {
+    if (leg_length_ == 0) replica->log().start_clock(step_);
+  }
+  const double seconds_per_step =
+      everyone_.largest(leg_clock_.seconds()) / static_cast<double>(steps);
+  leg_length_ = steps_to_next_look(seconds_per_step);
+  if (everyone_.any(stop_requested(seconds_per_step * static_cast<double>(leg_length_)))) {
+    for (const auto& replica : replicas_) replica->dynamics().hand_over_restart();
+    save_checkpoints(timetable);
+    status_ = Status::stopped;
+  } else if (everyone_.any(checkpoint_clock_.seconds() >= options_.checkpoint_seconds)) {
+    save_checkpoints(timetable);
   }
 }
 
-void Session::exchange(const Replicas& replicas, long number) {
+void Session::exchange(long number) {
   std::vector<md::ReplicaState> states;
-  for (const auto& replica : replicas) states.push_back(replica->dynamics().measure());
+  states.reserve(replicas_.size());
+  for (const auto& replica : replicas_) states.push_back(replica->dynamics().measure());
   states = pooled(states);
   const md::Ladder before = ladder_;
   ladder_.exchange(states, exchange_seed_, number);
-  for (std::size_t i = 0; i < replicas.size(); ++i) {
+  for (std::size_t i = 0; i < replicas_.size(); ++i) {
     const double target = ladder_.targets[first_ + i];
-    if (target != before.targets[first_ + i]) replicas[i]->change_temperature(target);
+    if (target != before.targets[first_ + i]) replicas_[i]->change_temperature(target);
   }
   if (first_ == 0)
-    replicas[0]->outputs().add(Log::remlog, remlog_record(number, states, before, ladder_));
+    replicas_[0]->outputs().add(Log::remlog, remlog_record(number, states, before, ladder_));
 }
 
-void Session::save_checkpoints(const Replicas& replicas, Timetable& timetable) {
+void Session::save_checkpoints(Timetable& timetable) {
   const auto scope = timetable.time("checkpoint");
-  for (const auto& replica : replicas) replica->stage_checkpoint(ladder_);
+  for (const auto& replica : replicas_) replica->stage_checkpoint(ladder_);
   everyone_.barrier();
-  for (const auto& replica : replicas) replica->commit_checkpoint();
+  for (const auto& replica : replicas_) replica->commit_checkpoint();
   everyone_.barrier();
+  checkpoint_clock_ = {};
+}
+
+void Session::finish(Timetable& timetable) {
+  for (const auto& replica : replicas_) replica->conclude(timetable);
+  everyone_.barrier();
+  for (const auto& replica : replicas_) replica->remove_checkpoint();
+  replicas_.clear();
+  status_ = Status::finished;
 }
 
 }  // namespace lilliput::io::amber

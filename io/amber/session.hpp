@@ -22,17 +22,25 @@ class Session {
 
   [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
 
-  /// Throws Stopped, after a checkpoint, if it was asked to.
-  void run(Background& background, Timetable& timetable);
+  enum class Status { waiting, running, stopped, finished };
+  [[nodiscard]] Status status() const { return status_; }
+  [[nodiscard]] long steps_done() const { return step_; }
+
+  /// Sets up the device, opens the outputs and queues the first steps. A minimisation runs to its
+  /// end here, or throws Stopped.
+  void start(Background& background, Timetable& timetable);
+  /// Waits for the steps that are queued, and queues the next, unless it finishes or stops. Small
+  /// systems that take turns at this keep one GPU busy together.
+  void go_on(Timetable& timetable);
 
  private:
-  using Replicas = std::vector<std::unique_ptr<Replica>>;
-
   void find_checkpoints();
   void resume_from(long step);
-  void integrate(const Replicas& replicas, Timetable& timetable);
-  void exchange(const Replicas& replicas, long number);
-  void save_checkpoints(const Replicas& replicas, Timetable& timetable);
+  void begin_leg();
+  void end_leg(Timetable& timetable);
+  void exchange(long number);
+  void save_checkpoints(Timetable& timetable);
+  void finish(Timetable& timetable);
 
   /// A value for each job of the session, from those of this team's.
   template <class T>
@@ -45,11 +53,19 @@ class Session {
   Group everyone_;
   RunOptions options_;
 
-  bool is_finished_ = false;
+  Status status_ = Status::waiting;
+  bool was_finished_ = false;  ///< by an earlier run
   std::vector<std::optional<Checkpoint>> resumed_;
-  long step_ = 0;
+  std::vector<std::unique_ptr<Replica>> replicas_;
   md::Ladder ladder_;
   std::uint64_t exchange_seed_ = 0;
+
+  // A leg is the steps between two looks at the clock, the signals and the other ranks.
+  long step_ = 0;  ///< where this leg began
+  long leg_end_ = 0;
+  long leg_length_ = 0;  ///< 0 until the pace is known
+  Stopwatch leg_clock_;
+  Stopwatch checkpoint_clock_;
 };
 
 }  // namespace lilliput::io::amber

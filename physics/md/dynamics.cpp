@@ -66,17 +66,27 @@ class Dynamics::Run {
     }
   }
 
-  void advance_to(long step) {
+  void queue_batch(long limit) {
     if (done_ == 0 && (!settings_.continuation || settings_.steps == 0)) take_step_zero();
-    while (done_ < step) {
-      const long last = std::min(schedule_.end_of_batch(done_), step);
-      advance(done_ + 1, last);
-      done_ = last;
-      act_between_steps(done_);
-      hand_over_frame(done_);
-      if (done_ < settings_.steps && is_due(done_, settings_.output.restart)) hand_over_restart();
-    }
+    const long last = std::min(schedule_.end_of_batch(done_), limit);
+    for (long step = done_ + 1; step <= last; ++step) orders_.push_back(schedule_.order(step));
+    if (!orders_.empty()) engine_->queue_steps(done_ + 1, orders_);
   }
+
+  void finish_batch() {
+    if (orders_.empty()) return;
+    report_steps(engine_->await_steps());
+    if (schedule_.dumps_restraints(done_))
+      sink_.restraint_values(done_ - 1, engine_->restraint_values());
+    std::vector<Point> forces =
+        orders_.back().keep_forces ? engine_->forces() : std::vector<Point>{};
+    orders_.clear();
+    act_between_steps();
+    hand_over_frame(std::move(forces));
+    if (done_ < settings_.steps && is_due(done_, settings_.output.restart)) hand_over_restart();
+  }
+
+  long steps_done() const { return done_; }
 
   void hand_over_restart() {
     sink_.restart(done_,
@@ -131,37 +141,32 @@ class Dynamics::Run {
     engine_->set_velocities(velocities);
   }
 
-  void advance(long first, long last) {
-    std::vector<StepOrder> orders;
-    for (long step = first; step <= last; ++step) orders.push_back(schedule_.order(step));
-    const std::vector<Measurement> measurements = engine_->advance(first, orders);
+  void report_steps(const std::vector<Measurement>& measurements) {
     auto next = measurements.begin();
-    for (long step = first; step <= last; ++step) {
-      if (!orders[step - first].measure) continue;
-      const StepReport report = report_of(step, *next++);
-      if (schedule_.reports(step)) sink_.energies(report);
-      if (schedule_.samples(step)) sink_.sample(report);
+    for (const StepOrder& order : orders_) {
+      ++done_;
+      if (!order.measure) continue;
+      const StepReport report = report_of(done_, *next++);
+      if (schedule_.reports(done_)) sink_.energies(report);
+      if (schedule_.samples(done_)) sink_.sample(report);
     }
-    if (schedule_.dumps_restraints(last))
-      sink_.restraint_values(last - 1, engine_->restraint_values());
-    forces_ = orders.back().keep_forces ? engine_->forces() : std::vector<Point>{};
   }
 
-  void act_between_steps(long done) {
-    if (schedule_.removes_momentum(done)) engine_->remove_momentum();
-    if (volume_moves_ && is_due(done, settings_.pressure.trial_interval)) {
-      volume_moves_->attempt(*engine_, done, schedule_.targets(done));
+  void act_between_steps() {
+    if (schedule_.removes_momentum(done_)) engine_->remove_momentum();
+    if (volume_moves_ && is_due(done_, settings_.pressure.trial_interval)) {
+      volume_moves_->attempt(*engine_, done_, schedule_.targets(done_));
     }
-    if (settings_.pressure.barostat != Barostat::none && is_due(done, Engine::batch_limit)) {
+    if (settings_.pressure.barostat != Barostat::none && is_due(done_, Engine::batch_limit)) {
       engine_->follow_box();
     }
   }
 
-  void hand_over_frame(long step) {
-    const bool positions = is_due(step, settings_.output.positions);
-    const bool velocities = is_due(step, settings_.output.velocities);
-    if (!positions && !velocities && forces_.empty()) return;
-    Frame frame{step, time_at(step), engine_->box(), {}, {}, std::move(forces_)};
+  void hand_over_frame(std::vector<Point> forces) {
+    const bool positions = is_due(done_, settings_.output.positions);
+    const bool velocities = is_due(done_, settings_.output.velocities);
+    if (!positions && !velocities && forces.empty()) return;
+    Frame frame{done_, time_at(done_), engine_->box(), {}, {}, std::move(forces)};
     if (positions) frame.positions = engine_->positions();
     if (velocities) frame.velocities = engine_->velocities();
     sink_.frame(std::move(frame));
@@ -201,7 +206,7 @@ class Dynamics::Run {
   std::unique_ptr<Engine> engine_;
   std::optional<VolumeMoves> volume_moves_;
   long done_ = 0;
-  std::vector<Point> forces_;  ///< of the latest step, if a frame wants them
+  std::vector<StepOrder> orders_;  ///< of the batch that is under way
 };
 
 Dynamics::Dynamics(const System& system, const State& start, const DynamicsSettings& settings,
@@ -209,7 +214,9 @@ Dynamics::Dynamics(const System& system, const State& start, const DynamicsSetti
     : run_(std::make_unique<Run>(system, start, settings, sink)) {}
 Dynamics::~Dynamics() = default;
 
-void Dynamics::advance_to(long step) { run_->advance_to(step); }
+void Dynamics::queue_batch(long limit) { run_->queue_batch(limit); }
+void Dynamics::finish_batch() { run_->finish_batch(); }
+long Dynamics::steps_done() const { return run_->steps_done(); }
 void Dynamics::hand_over_restart() { run_->hand_over_restart(); }
 DynamicsOutcome Dynamics::outcome() const { return run_->outcome(); }
 ReplicaState Dynamics::measure() { return run_->measure(); }
@@ -228,7 +235,10 @@ long degrees_of_freedom(const System& system, const DynamicsSettings& settings) 
 DynamicsOutcome run_dynamics(const System& system, const State& start,
                              const DynamicsSettings& settings, DynamicsSink& sink) {
   Dynamics dynamics(system, start, settings, sink);
-  dynamics.advance_to(settings.steps);
+  do {
+    dynamics.queue_batch(settings.steps);
+    dynamics.finish_batch();
+  } while (dynamics.steps_done() < settings.steps);
   dynamics.hand_over_restart();
   return dynamics.outcome();
 }

@@ -29,8 +29,13 @@ class Dynamics {
   Dynamics& operator=(const Dynamics&) = delete;
   ~Dynamics();
 
-  /// From step 0, first reports the start of a new run.
-  void advance_to(long step);
+  /// Gives the device the next batch of steps, which ends at `limit` or before, and returns at
+  /// once: meanwhile, other runs may queue theirs. From step 0, first reports the start of a new
+  /// run.
+  void queue_batch(long limit);
+  /// Waits for that batch, and hands over its output.
+  void finish_batch();
+  long steps_done() const;
   /// Gives the sink the present state.
   void hand_over_restart();
   DynamicsOutcome outcome() const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "core/error.hpp"
@@ -49,22 +50,26 @@ class DeviceEngine final : public Engine {
     lay_out();
   }
 
-  std::vector<Measurement> advance(std::int64_t first_step,
-                                   const std::vector<StepOrder>& orders) override {
-    const int count = static_cast<int>(orders.size());
-    std::vector<Targets> targets;
-    for (const StepOrder& order : orders) targets.push_back(order.targets);
+  void queue_steps(std::int64_t first_step, const std::vector<StepOrder>& orders) override {
+    orders_ = orders;
+    std::vector<Targets> targets(orders.size());
+    for (std::size_t step = 0; step < orders.size(); ++step) targets[step] = orders[step].targets;
     mirror_.first_step = first_step;
-    run_batch(targets, [&] {
+    queue_batch(std::move(targets), [this] {
+      const int count = static_cast<int>(orders_.size());
       for (int step = mirror_.step; step < count; step += steps_per_graph) {
-        launch_steps(&orders[step], min(steps_per_graph, count - step));
+        launch_steps(&orders_[step], min(steps_per_graph, count - step));
       }
     });
+  }
+
+  std::vector<Measurement> await_steps() override {
+    await_batch();
     if (mirror_.failed_at != never) report_failure();
 
     std::vector<Measurement> measurements;
-    for (int step = 0; step < count; ++step) {
-      if (!orders[step].measure) continue;
+    for (int step = 0; step < static_cast<int>(orders_.size()); ++step) {
+      if (!orders_[step].measure) continue;
       Measurement& found = measurements.emplace_back(ledger_.read(step, field_->volume_terms()));
       if (!uses_virial()) found.virial = {};
     }
@@ -292,20 +297,26 @@ class DeviceEngine final : public Engine {
     graphs_.try_emplace(key, exec_, launches).first->second.replay();
   }
 
-  /// Runs what `queue` launches from `mirror_.step` on, and again from any step whose pair list
-  /// overflowed.
-  template <class Queue>
-  void run_batch(const std::vector<Targets>& targets, const Queue& queue) {
-    copy_bytes(exec_, targets_, targets.data(), targets.size() * sizeof(Targets));
+  /// `launch` queues the steps from `mirror_.step` on.
+  void queue_batch(std::vector<Targets> targets, std::function<void()> launch) {
+    batch_targets_ = std::move(targets);
+    launch_batch_ = std::move(launch);
+    copy_bytes(exec_, targets_, batch_targets_.data(), batch_targets_.size() * sizeof(Targets));
+    push_control();
+    launch_batch_();
+  }
+
+  /// Launches the batch again from any step whose pair list overflowed.
+  void await_batch() {
     for (;;) {
-      push_control();
-      queue();
       pull_control();
       if (mirror_.halted_at == never || mirror_.failed_at != never) break;
       graphs_.clear();
       field_->reserve_lists(mirror_.longest_list);
       field_->discard_forces();
       mirror_.step = mirror_.search_step = std::exchange(mirror_.halted_at, never);
+      push_control();
+      launch_batch_();
     }
     const bool search_is_due = mirror_.step > 0 && mirror_.search_step == mirror_.step;
     mirror_.search_step = search_is_due ? 0 : -1;
@@ -314,11 +325,12 @@ class DeviceEngine final : public Engine {
 
   template <class Launch>
   Measurement measure_at_rest(const Targets& targets, const Launch& launch) {
-    run_batch({targets}, [&] {
+    queue_batch({targets}, [&] {
       launch(Clock{control_, 0});
       ledger_.collect(exec_, {control_, 0});
       field_->discard_forces();
     });
+    await_batch();
     return ledger_.read(0, field_->volume_terms());
   }
 
@@ -352,6 +364,11 @@ class DeviceEngine final : public Engine {
   std::optional<ForceField<Real>> field_;
   std::optional<Leapfrog<Real>> leapfrog_;
   std::map<std::vector<int>, Graph> graphs_;
+
+  // The batch that is under way.
+  std::vector<StepOrder> orders_;
+  std::vector<Targets> batch_targets_;
+  std::function<void()> launch_batch_;
 };
 
 }  // namespace

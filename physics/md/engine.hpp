@@ -36,11 +36,16 @@ class Engine {
 
   virtual ~Engine() = default;
 
-  /// Takes a step for each order, the first of them step number `first_step`, and gives the
-  /// measurements asked for. Throws RunError if the atoms could not be moved. How a run is cut into
-  /// batches changes no bit of it.
-  virtual std::vector<Measurement> advance(std::int64_t first_step,
-                                           const std::vector<StepOrder>& orders) = 0;
+  /// Gives the device a step for each order, the first of them step number `first_step`. How a run
+  /// is cut into batches changes no bit of it. The next call must be `await_steps`.
+  virtual void queue_steps(std::int64_t first_step, const std::vector<StepOrder>& orders) = 0;
+  /// Gives the measurements asked for. Throws RunError if the atoms could not be moved.
+  virtual std::vector<Measurement> await_steps() = 0;
+
+  std::vector<Measurement> advance(std::int64_t first_step, const std::vector<StepOrder>& orders) {
+    queue_steps(first_step, orders);
+    return await_steps();
+  }
 
   /// Computes and keeps the forces, and moves nothing. `kinetic` is that of the stored velocities.
   virtual Measurement evaluate(const Targets& targets) = 0;

@@ -108,6 +108,36 @@ TEST_CASE("Resuming keeps the seed, refuses changes and leaves a finished run",
   CHECK(bench.frames("mdcrd") == 20);
 }
 
+TEST_CASE("One system gives the same bits on any ranks and threads", "[app][md][ranks][long]") {
+  const std::string settings =
+      GENERATE("nstlim=120, ntt=3, gamma_ln=5, ntp=1, barostat=2, mcbarint=10",
+               "nstlim=120, ntt=11, ntp=2, ntr=1, restraintmask=':1-9', restraint_wt=1",
+               "imin=1, maxcyc=30");
+  const Bench alone;
+  alone.run(fmt::format("{}{}", settings, every_output), "-ref inpcrd");
+  for (const std::string& prefix : {test::on_ranks(2), test::on_ranks(3), test::on_ranks(4),
+                                    std::string("OMP_WAIT_POLICY=passive OMP_NUM_THREADS=3")}) {
+    CAPTURE(settings, prefix);
+    const Bench shared;
+    shared.write("mdin", alone.read("mdin"));
+    REQUIRE(shared.lilliput("md -ref inpcrd", prefix).status == 0);
+    CHECK(results_in(shared.read("mdout")) == results_in(alone.read("mdout")));
+    CHECK((shared.read("restrt") == alone.read("restrt")));
+  }
+}
+
+TEST_CASE("A run resumes on another number of ranks", "[app][md][ranks][long]") {
+  const Bench whole;
+  const Bench pieces;
+  whole.run(fmt::format("nstlim=200, ntt=1, ntp=1{}", every_output));
+  pieces.write("mdin", whole.read("mdin"));
+  for (const int ranks : {2, 1, 3}) {
+    REQUIRE(pieces.lilliput("md --resume --max-time 0.001", test::on_ranks(ranks)).status == 3);
+  }
+  REQUIRE(pieces.lilliput("md --resume", test::on_ranks(2)).status == 0);
+  check_same_outputs(whole, pieces);
+}
+
 void write_group(const Bench& bench, const std::string& settings) {
   std::string group = "# three temperatures\n\n";
   for (const int kelvin : {305, 300, 310}) {
@@ -129,6 +159,16 @@ TEST_CASE("Each job of a groupfile gives what it gives alone", "[app][md][group]
   REQUIRE(outcome.status == 0);
   CHECK((bench.read("restrt.002") == bench.read("restrt")));
   CHECK((bench.read("restrt.001") != bench.read("restrt")));
+}
+
+TEST_CASE("The jobs of a groupfile stop and resume together", "[app][md][group][long]") {
+  const std::string flags = "-ng 3 -groupfile group";
+  const Bench whole;
+  const Bench pieces;
+  for (const Bench* bench : {&whole, &pieces}) write_group(*bench, "nstlim=400");
+  REQUIRE(whole.lilliput("md " + flags).status == 0);
+  CHECK(finish_in_pieces(pieces, flags) > 0);
+  for (const char* suffix : {".000", ".001", ".002"}) check_same_outputs(whole, pieces, suffix);
 }
 
 TEST_CASE("A fault in any job of a groupfile stops all before they start", "[app][md][group]") {
