@@ -14,7 +14,7 @@ class BatchOptions {
       : dry_run_(command.add_flag("--dry-run", "Check the inputs, print the plan, write nothing")),
         max_time_(command.add_option("--max-time", "Stop in good order before this time is up")
                       ->type_name("SECONDS")
-                      ->check(CLI::PositiveNumber)),
+                      ->check(CLI::Range(0.0, 1e9).description(""))),
         resume_(command.add_flag("--resume", "Go on from the last checkpoint, if there is one")) {}
 
   [[nodiscard]] bool dry_run() const { return static_cast<bool>(*dry_run_); }

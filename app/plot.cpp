@@ -32,10 +32,10 @@ void add_plot(CLI::App& program) {
   };
   add_list("--shape", seismic.shape, "NX,[NY,]NZ", "Nodes, if the file does not say")
       ->expected(2, 3)
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1, 1 << 20));
   add_list("--spacing", seismic.spacing, "DX,[DY,]DZ", "Metres, if the file does not say")
       ->expected(2, 3)
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1e-6, 1e6));
   add_list("--slice", seismic.slice, "X,Y,Z", "Where to cut a 3-D array; by default, its middle")
       ->expected(3);
   command->footer(

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 os.environ.setdefault("DEVITO_LANGUAGE", "openmp")
 os.environ.setdefault("DEVITO_LOGGING", "WARNING")
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import laplace
 from scipy.signal import resample_poly
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 
 ORDER = 8
 TUNING = ("aggressive", "preemptive")

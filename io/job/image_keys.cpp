@@ -5,6 +5,7 @@
 
 #include "io/hdf5/file.hpp"
 #include "io/job/seismic_job.hpp"
+#include "io/seismic/volume.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -60,6 +61,8 @@ rtm::DirectMute read_direct_mute(const Entry& entry, const rtm::Wavelet& wavelet
 std::vector<double> read_mute_depths(const Entry& image, const Setting& setting) {
   const rtm::EarthModel& earth = setting.problem.earth;
   const double bottom = earth.grid.extent(rtm::z_axis);
+  if (!image["water_mute"] && !image["depth_mute"]) return {};
+  require_memory(image.place(), static_cast<double>(earth.grid.cells()));
   std::vector<double> depths;
   if (const Entry water = image["water_mute"]) {
     depths = rtm::water_bottom(earth, read_speed(water));

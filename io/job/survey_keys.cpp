@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "io/hdf5/file.hpp"
 #include "io/job/seismic_job.hpp"
 
 namespace lilliput::io {
@@ -170,6 +171,11 @@ PlannedSurvey read_planned_survey(const JobFile& job, const Setting& setting) {
   if (const Entry headers = job["data.headers"]) {
     headers.refuse("data.headers is for reading gathers; `model` writes the standard bytes",
                    "remove it");
+  }
+  if (const Entry shots = job["data.shots"];
+      hdf5::has_hdf5_name(shots.path()) || shots.text().find_first_of("*?") != std::string::npos) {
+    shots.refuse(fmt::format("`model` cannot write its gathers to {}", shots.text()),
+                 "set data.shots to one name that ends in .sgy or .su");
   }
   Acquisition acquisition{read_points(survey["sources"], setting.frame),
                           read_points(survey["receivers"], setting.frame),

@@ -172,9 +172,7 @@ double plausibility(const OpenFile& file, Layout& layout) {
       read_block(file, layout.traces / 2 * layout.trace_bytes(), layout.trace_bytes());
   std::vector<float> values(layout.samples);
   layout.format->decode(&middle[trace_header_bytes], values.size(), layout.order, values.data());
-  const auto ordinary = std::count_if(values.begin(), values.end(), [](float value) {
-    return value == 0 || (std::abs(value) > 1e-20F && std::abs(value) < 1e20F);
-  });
+  const auto ordinary = std::count_if(values.begin(), values.end(), is_ordinary);
   return static_cast<double>(ordinary) / static_cast<double>(values.size());
 }
 

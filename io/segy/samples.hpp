@@ -1,6 +1,7 @@
 // The ways in which SEG-Y stores a sample.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <string_view>
 
@@ -16,6 +17,11 @@ struct SampleFormat {
 };
 
 inline constexpr int ieee_float_code = 5;
+
+/// Whether data could have this size. A float whose bytes are in the wrong order often has not.
+inline bool is_ordinary(float value) {
+  return value == 0 || (std::abs(value) > 1e-20F && std::abs(value) < 1e20F);
+}
 
 /// Null for a code that SEG-Y does not define, and for the obsolete fixed point with gain.
 const SampleFormat* sample_format(int code);

@@ -207,6 +207,21 @@ Figure figure_of_volume(const VolumeFile& file, const PlotOptions& options) {
   return figure;
 }
 
+/// The image gathers of our own HDF5 files, which lie beside the image that gives their axes.
+Figure figure_of_offsets(const VolumeFile& file) {
+  const VolumeFile image(file.path().string() + ":/image");
+  const Axes axes = axes_of_volume(image, {});
+  Shape shape = image.shape();
+  shape.insert(shape.begin(),
+               hdf5::Reader(file.path()).numbers(file.dataset(), "offset_edges").size() - 1);
+  const std::vector<float> values = file.read(shape);
+  std::vector<std::vector<float>> by_offset;
+  for (auto first = values.begin(); first != values.end(); first += values.size() / shape[0]) {
+    by_offset.emplace_back(first, first + values.size() / shape[0]);
+  }
+  return {{offset_gathers(by_offset, axes)}};
+}
+
 Figure figure_of(const fs::path& input, const PlotOptions& options, const fs::path& png) {
   const VolumeFile file(input);
   if (file.is_segy() && options.shape.empty()) {
@@ -219,6 +234,10 @@ Figure figure_of(const fs::path& input, const PlotOptions& options, const fs::pa
     throw InputError{"--record", "only SEG-Y gathers have field records", "leave it out"};
   }
   if (has_extension(input, {".toml"})) return figure_of_job(input, options, png);
+  if (file.is_hdf5() &&
+      hdf5::Reader(file.path()).numbers(file.dataset(), "offset_edges").size() > 1) {
+    return figure_of_offsets(file);
+  }
   return figure_of_volume(with_dataset(file), options);
 }
 

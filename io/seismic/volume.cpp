@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 /// As a double, which cannot overflow.
 double cells_of(const Shape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>());
+  return std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>());
 }
 
 [[noreturn]] void refuse_shape(const fs::path& path, const std::string& held, const Shape& shape) {
@@ -28,6 +28,14 @@ double cells_of(const Shape& shape) {
       fmt::format("the file holds {}, which does not fit the shape [{}]", held,
                   fmt::join(shape, ", ")),
       "correct the shape or the file: arrays are (nx, nz) or (nx, ny, nz), with z fastest"};
+}
+
+/// Whether a sample of the values makes sense in this byte order.
+bool reads_well(const std::vector<float>& bytes, ByteOrder order) {
+  for (std::size_t n = 0; n < bytes.size(); n += bytes.size() / 4093 + 1) {
+    if (!segy::is_ordinary(decode<float>(&bytes[n], order))) return false;
+  }
+  return true;
 }
 
 std::vector<float> read_raw(const fs::path& path, const Shape& shape) {
@@ -39,6 +47,10 @@ std::vector<float> read_raw(const fs::path& path, const Shape& shape) {
   require_memory(path.string(), cells_of(shape));
   std::vector<float> values = large_vector<float>(file.size() / sizeof(float));
   file.read(0, reinterpret_cast<std::byte*>(values.data()), file.size());
+  if (reads_well(values, ByteOrder::big) && !reads_well(values, ByteOrder::little)) {
+    throw InputError{path.string(), "the values make sense only as big-endian floats",
+                     "swap their bytes: raw files must be little-endian"};
+  }
   decode(values.data(), values.data(), values.size(), ByteOrder::little);
   return values;
 }

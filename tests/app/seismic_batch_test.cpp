@@ -79,6 +79,27 @@ TEST_CASE("Any number of ranks gives the same bytes", "[seismic][batch][long]") 
   }
 }
 
+TEST_CASE("Crews that share a grid give the same values, across a stop too",
+          "[seismic][batch][long]") {
+  const SeismicScene scene;
+  const std::string survey = SeismicScene::set(
+      {"survey.sources.count=5", "survey.sources.step=[70, 9]", "image.offsets=[0, 200, 600]"});
+  const std::string split = survey + " --set solver.ranks_per_shot=2";
+  scene.run("model job.toml" + survey);
+  const std::string gathers = scene.box.read("shots.sgy");
+  const std::vector<float> image = scene.migrated(survey);
+  remove(scene.box / "shots.sgy");
+  remove(scene.box / "image.h5");
+
+  scene.run("model job.toml" + split, on_ranks(4));
+  CHECK((scene.box.read("shots.sgy") == gathers));
+  CHECK(scene.attempt("migrate job.toml --set model.vp=2000 --max-time 0.4" + split, on_ranks(2))
+                .status %
+            3 ==
+        0);
+  CHECK((scene.migrated(split + " --resume", on_ranks(4)) == image));
+}
+
 TEST_CASE("Bad input that one rank finds ends them all, with one message",
           "[seismic][batch][long]") {
   const SeismicScene scene;

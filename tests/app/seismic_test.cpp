@@ -71,6 +71,7 @@ TEST_CASE_METHOD(Scene, "Shots split among files, jobs or offsets add up to one 
   CHECK(relative_difference(sum, whole) < 1e-6);
 
   migrated(lossless + set({"image.offsets=[0, 150, 1000]"}));
+  run("plot image.h5:/gathers -o gathers.png");
   const std::vector<float> gathers = image("/gathers");
   for (std::size_t n = 0; n < sum.size(); ++n) sum[n] = gathers[n] + gathers[sum.size() + n];
   CHECK(relative_difference(sum, whole) < 1e-4);

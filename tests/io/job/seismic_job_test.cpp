@@ -81,6 +81,7 @@ TEST_CASE_METHOD(Job, "A mistake is named with its line, column and remedy", "[j
   CHECK_THROWS_WITH(survey({"survey.sources=[20, 5]"}), Contains("list of points"));
   CHECK_THROWS_WITH(survey({"survey.receivers.count=2000000000"}), Contains("over 10000000"));
   CHECK_THROWS_WITH(survey({"survey.sample_interval=4"}), Contains("both in seconds"));
+  CHECK_THROWS_WITH(survey({"data.shots=*.sgy"}), Contains("one name"));
   CHECK_THROWS_WITH(imaging({"image.output=image.png"}), Contains(".h5"));
   CHECK_THROWS_WITH(imaging({"image.direct_mute=1.5"}), Contains("km/s"));
   CHECK_THROWS_WITH(imaging({"image.water_mute=2500"}), Contains("whole image"));
@@ -93,6 +94,14 @@ TEST_CASE_METHOD(Job, "A model in feet needs its unit, and is then converted", "
   CHECK_THROWS_WITH(setting(settings), Contains("vp_unit"));
   settings.emplace_back("model.vp_unit=ft/s");
   CHECK(setting(settings).problem.earth.vp[1] == Approx(3048));
+}
+
+TEST_CASE_METHOD(Job, "Raw angles in the wrong byte order are not taken for zeros", "[job]") {
+  Bytes angles;
+  for (int n = 0; n < 66; ++n) angles.append(4, bits_of<std::int32_t>(30.0F));
+  box.write("theta.bin", angles.text);
+  CHECK_THROWS_WITH(setting({"model.physics=tti", "model.theta=theta.bin"}),
+                    Contains("big-endian"));
 }
 
 TEST_CASE_METHOD(Job, "A 3-D SEG-Y model must agree with its own line numbers", "[job]") {
