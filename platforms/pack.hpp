@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "platforms/aligned.hpp"
 #include "platforms/math.hpp"
 
 #if defined(LILLIPUT_SCALAR)
@@ -70,6 +71,9 @@ struct Pack {
   /// Needs no more than T's own alignment, as does `store`.
   static Pack load(const T* values) { return of(*reinterpret_cast<const Unaligned*>(values)); }
   void store(T* values) const { *reinterpret_cast<Unaligned*>(values) = vector; }
+
+  /// For addresses that are multiples of 16. POWER8 then needs no swap to put lanes in order.
+  static Pack load_aligned(const T* values) { return of(load_aligned_vector<Vector>(values)); }
 
   /// Lane i takes values[i % Count]. Count is 1, 4, 8 or `lanes`.
   template <int Count>

@@ -23,9 +23,9 @@ struct RowVector {
   static RowVector of(T x, T y, T z, T w) { return {Vector{x, y, z, w}}; }
   static RowVector all(T value) { return {value - Vector{}}; }
   static RowVector load(const T* values) { return {*reinterpret_cast<const Unaligned*>(values)}; }
-  static RowVector load(const Row<T>& row) { return load(&row.x); }
+  static RowVector load(const Row<T>& row) { return {load_aligned_vector<Vector>(&row)}; }
   void store(T* values) const { *reinterpret_cast<Unaligned*>(values) = vector; }
-  void store(Row<T>& row) const { store(&row.x); }
+  void store(Row<T>& row) const { store_aligned_vector(&row, vector); }
 
   /// Converts each value as a cast would.
   template <class To>
@@ -244,14 +244,15 @@ Row<Pack<T>> look_up(const Row<T>* table, Ints indices) {
   return rows_to_packs<T>([&](int lane) { return RowVector<T>::load(table[indices[lane]]); });
 }
 
-/// Lane i is table[indices[i]]. The table holds `size` entries, and room for two packs at least.
+/// Lane i is table[indices[i]]. The table is aligned to a pack, and holds `size` entries and room
+/// for two packs at least.
 template <class T>
 Pack<T> look_up(const T* table, int size, Ints indices) {
   if constexpr (detail::transposes_in_registers<T>) {
-    const Pack<T> low = permute(Pack<T>::load(table), indices);
+    const Pack<T> low = permute(Pack<T>::load_aligned(table), indices);
     if (size <= lanes) return low;
     if (size <= 2 * lanes) {
-      return select(indices < lanes, low, permute(Pack<T>::load(table + lanes), indices));
+      return select(indices < lanes, low, permute(Pack<T>::load_aligned(table + lanes), indices));
     }
   }
   return gather(table, indices);

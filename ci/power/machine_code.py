@@ -22,6 +22,7 @@ Loop = list[Instruction]
 SCALAR_ARITHMETIC = re.compile(r"(f|xs)(n?m(add|sub)|add|sub|mul|div|sqrt|rsqrte|re|max|min|cmp)")
 VECTOR_ARITHMETIC = re.compile(r"xv|vn?m(add|sub)fp|v(add|sub)fp")
 MEMORY_ACCESS = re.compile(r"(st|l(?!i))")
+KERNELS = ("sweep_row", "pair_loop", "spread_loop", "gather_loop")
 STENCIL = "physics/rtm/step.packs.cpp"
 
 
@@ -77,23 +78,17 @@ def swaps_at_memory(loop: Loop) -> dict[int, bool]:
     GCC spills after its swap removal has run, and swaps what it spills from half of the registers.
     """
     swaps: dict[int, bool] = {}
-    writers: dict[str, tuple[Instruction, bool]] = {}
-    stack_pointers = {"1"}
+    writers: dict[str, Instruction] = {}
     for instruction in loop:
         mnemonic, (first, *others) = instruction.mnemonic, instruction.operands.split(", ")
-        on_stack = not stack_pointers.isdisjoint(others[:1] if mnemonic == "addi" else others)
         register = str(int(first) + 32) if re.match(r"v|lvx|stvx", mnemonic) else first
         source = writers.get(others[0] if mnemonic == "xxswapd" else register)
-        if mnemonic == "xxswapd" and source and source[0].mnemonic == "lxvd2x":
-            swaps[instruction.address] = source[1]
-        elif mnemonic == "stxvd2x" and source and source[0].mnemonic == "xxswapd":
-            swaps[source[0].address] = on_stack
+        if mnemonic == "xxswapd" and source and source.mnemonic == "lxvd2x":
+            swaps[instruction.address] = source.uses_stack
+        elif mnemonic == "stxvd2x" and source and source.mnemonic == "xxswapd":
+            swaps[source.address] = instruction.uses_stack
         if re.match(r"[xv]|lx|lv", mnemonic):
-            writers[register] = instruction, on_stack
-        elif mnemonic in ("addi", "add") and on_stack:
-            stack_pointers.add(first)
-        elif first != "1" and not re.match(r"st|cmp|b|mt|lf", mnemonic):
-            stack_pointers.discard(first)
+            writers[register] = instruction
     return swaps
 
 
@@ -111,18 +106,20 @@ def loop_faults(name: str, loop: Loop) -> Iterator[str]:
 
 
 def hot_loops(functions: list[Function]) -> list[tuple[str, Loop]]:
-    """LILLIPUT_HOT_LOOP puts a function in a hot section. Double precision is only a reference."""
+    """The inner loops of the kernels, but for those in double precision, which are a reference."""
+    named = [(short_name(function.name), function) for function in functions]
     return [
-        (short_name(function.name), loop)
-        for function in functions
-        if function.section.startswith(".text.hot") and "double" not in function.name.split("(l")[0]
+        (name, loop)
+        for name, function in named
+        if name.startswith(KERNELS) and "double" not in name
         for loop in inner_loops(function)
     ]
 
 
 def short_name(name: str) -> str:
-    name = re.sub(r"lilliput::|\(anonymous namespace\)::|^void |\([\w:]+\)(?=\d)", "", name)
-    return name.split("(")[0]
+    """Without result, namespaces and parameters."""
+    name = re.sub(r"(\w+|\(anonymous namespace\))::|\([\w:]+\)(?=\d)", "", name).split("(")[0]
+    return re.sub(r"^(void|\w+<.*?>+) (?=\w+<)", "", name)
 
 
 def estimated_cycles(loop: Loop) -> float:
@@ -168,11 +165,10 @@ def main() -> int:
         functions = [function for path in objects for function in disassemble(path)]
         faults += [*header_faults(program), *call_faults(program)]
         faults += register_faults(compile_like_stencil(options.build, here / "registers.cpp"))
-        if not any(name.startswith("md::") for name, _ in hot_loops(functions)):
-            faults.append("found no hot loop of molecular dynamics")
     loops = hot_loops(functions)
-    if not any(name.startswith("rtm::") for name, _ in loops):
-        faults.append("found no hot loop of the stencil")
+    for kernel in KERNELS[:1] if options.flag else KERNELS:
+        if not any(kernel in name for name, _ in loops):
+            faults.append(f"found no loop of {kernel}")
     faults += toc_faults(functions)
     faults += [fault for name, loop in loops for fault in loop_faults(name, loop)]
 

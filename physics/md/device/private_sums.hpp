@@ -90,7 +90,7 @@ class PrivateSums {
   /// Wraps round, as a blown-up run may.
   static void add_words(ForceSum& sum, RowVector<std::int64_t> term) {
     using Words = RowVector<std::uint64_t>;
-    auto* words = reinterpret_cast<std::uint64_t*>(&sum);
+    auto& words = reinterpret_cast<Row<std::uint64_t>&>(sum);
     (Words::load(words) + bit_cast<Words>(term)).store(words);
   }
 

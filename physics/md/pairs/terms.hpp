@@ -83,13 +83,13 @@ LILLIPUT_INLINE PairTerm<V> general_lennard_jones(const PairModel<Real>& model, 
   const V inverse_r3 = inverse_r2 * inverse_r;
   const V inverse_r6 = inverse_r3 * inverse_r3;
   const auto switched = r2 > V(model.switch_start2);
-  const V gap3 = select(switched, inverse_r3 - model.inverse_cutoff3, inverse_r3);
-  const V gap6 =
-      select(switched, inverse_r6 - model.inverse_cutoff3 * model.inverse_cutoff3, inverse_r6);
+  const V at_cutoff3 = select(switched, V(model.inverse_cutoff3), V(0));
+  const V gap3 = inverse_r3 - at_cutoff3;
+  const V gap6 = inverse_r6 - at_cutoff3 * at_cutoff3;
   const V repulsion = a12 * select(switched, V(model.switch12), V(1)) * gap6;
   const V attraction = b6 * select(switched, V(model.switch6), V(1)) * gap3;
   const V induction = c4 * inverse_r2 * inverse_r2;
-  const V shift = a12 * (model.shift12 / 12) - b6 * (model.shift6 / 6);
+  const V shift = a12 * Real(1.0 / 12) * model.shift12 - b6 * Real(1.0 / 6) * model.shift6;
   return {repulsion * gap6 * Real(1.0 / 12) - attraction * gap3 * Real(1.0 / 6) -
               induction * Real(0.25) - select(switched, V(0), shift),
           (repulsion * inverse_r6 - attraction * inverse_r3 - induction) * inverse_r2};
