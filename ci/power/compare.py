@@ -11,13 +11,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import h5py
 import numpy as np
 from numpy.typing import NDArray
 from scipy.io import netcdf_file
 
-Values = NDArray[np.float64]
+Values: TypeAlias = NDArray[np.float64]
 Command = list[str]
 
 FIXTURES = Path(__file__).resolve().parents[2] / "tests/app/sander"

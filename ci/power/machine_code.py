@@ -22,7 +22,14 @@ Loop = list[Instruction]
 SCALAR_ARITHMETIC = re.compile(r"(f|xs)(n?m(add|sub)|add|sub|mul|div|sqrt|rsqrte|re|max|min|cmp)")
 VECTOR_ARITHMETIC = re.compile(r"xv|vn?m(add|sub)fp|v(add|sub)fp")
 MEMORY_ACCESS = re.compile(r"(st|l(?!i))")
-KERNELS = ("sweep_row", "pair_loop", "spread_loop", "gather_loop")
+KERNELS = (
+    "sweep_row",
+    "pair_loop",
+    "pair_fetch_loop",
+    "pair_scatter_loop",
+    "spread_loop",
+    "gather_loop",
+)
 STENCIL = "physics/rtm/step.packs.cpp"
 
 
@@ -73,9 +80,10 @@ def register_faults(functions: list[Function]) -> Iterator[str]:
 
 
 def swaps_at_memory(loop: Loop) -> dict[int, bool]:
-    """By address, each swap of what lxvd2x loaded or stxvd2x stores, and whether that is a spill.
+    """Each swap of what lxvd2x loaded or stxvd2x stores: whether the register allocator made it.
 
-    GCC spills after its swap removal has run, and swaps what it spills from half of the registers.
+    The allocator runs after GCC's swap removal. Where it picks a register that lvx and stvx cannot
+    reach, for a spill or for an aligned access, it puts a swap back.
     """
     swaps: dict[int, bool] = {}
     writers: dict[str, Instruction] = {}
@@ -84,9 +92,9 @@ def swaps_at_memory(loop: Loop) -> dict[int, bool]:
         register = str(int(first) + 32) if re.match(r"v|lvx|stvx", mnemonic) else first
         source = writers.get(others[0] if mnemonic == "xxswapd" else register)
         if mnemonic == "xxswapd" and source and source.mnemonic == "lxvd2x":
-            swaps[instruction.address] = source.uses_stack
+            swaps[instruction.address] = source.is_aligned
         elif mnemonic == "stxvd2x" and source and source.mnemonic == "xxswapd":
-            swaps[source.address] = instruction.uses_stack
+            swaps[source.address] = swaps.get(source.address, False) or instruction.is_aligned
         if re.match(r"[xv]|lx|lv", mnemonic):
             writers[register] = instruction
     return swaps
@@ -102,7 +110,7 @@ def loop_faults(name: str, loop: Loop) -> Iterator[str]:
     }
     for kind, found in faults.items():
         if found:
-            yield f"{name}: its loop at {loop[0].address:#x} holds {kind} ({len(found)}): {found[0]}"
+            yield f"{name} holds {kind} at {found[0].address:#x}, {len(found)} in all"
 
 
 def hot_loops(functions: list[Function]) -> list[tuple[str, Loop]]:
@@ -130,12 +138,14 @@ def estimated_cycles(loop: Loop) -> float:
 
 
 def print_table(loops: list[tuple[str, Loop]]) -> None:
-    print(f"{'one pass of the loop in':<60}{'all':>6}{'vector':>8}{'float':>7}{'spills':>8}{'cycles':>8}")
+    print(
+        f"{'one pass of the loop in':<60}{'all':>6}{'vector':>8}{'float':>7}{'swaps':>8}{'cycles':>8}"
+    )
     for name, loop in loops:
         vector = sum(bool(re.match(r"x[xv]|v|(l|st)x?v", i.mnemonic)) for i in loop)
         if arithmetic := sum(bool(VECTOR_ARITHMETIC.match(i.mnemonic)) for i in loop):
-            spills, cycles = len(swaps_at_memory(loop)), estimated_cycles(loop)
-            print(f"{name:<60}{len(loop):>6}{vector:>8}{arithmetic:>7}{spills:>8}{cycles:>8.0f}")
+            swaps, cycles = len(swaps_at_memory(loop)), estimated_cycles(loop)
+            print(f"{name:<60}{len(loop):>6}{vector:>8}{arithmetic:>7}{swaps:>8}{cycles:>8.0f}")
 
 
 def compile_like_stencil(build: Path, source: Path, *flags: str) -> list[Function]:

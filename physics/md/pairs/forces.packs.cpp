@@ -45,14 +45,14 @@ LILLIPUT_HOT_LOOP void pair_fetch_loop(const Pairs<Real>& pairs, const ClusterFr
   const int* const entries = pairs.list.entries + first;
   const Site<Real>* const sites = pairs.atoms.sites;
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
-    run.slots[chunk] = Ints::load(entries + chunk * lanes) & entry::slot_mask;
+    run.slots[chunk] = Ints::load_aligned(entries + chunk * lanes) & entry::slot_mask;
   }
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
     const auto fields = rows_to_packs<Coordinate<Real>>([&](int lane) {
       return RowVector<Coordinate<Real>>::load(sites[lane_in_memory(run.slots[chunk], lane)]);
     });
     run.listed[chunk] =
-        frame.template locate<Pack<Real>>(fields, Ints::load(entries + chunk * lanes));
+        frame.template locate<Pack<Real>>(fields, Ints::load_aligned(entries + chunk * lanes));
   }
 }
 
@@ -72,14 +72,19 @@ LILLIPUT_HOT_LOOP void pair_loop(const Pairs<Real>& __restrict pairs,
     Ints detail = 0;
     if (start < head.typed || Kind::screening == Screening::exact) {
       __builtin_prefetch(list.details + next + start);
-      if (start < head.typed) detail = Ints::load(list.details + first + start);
+      Ints types = 0;
+      if (start < head.typed) {
+        // Two loads: on POWER8 the look-ups' lane order would bring swaps into all that `detail`
+        // meets.
+        detail = Ints::load(list.details + first + start);
+        types = Ints::load_aligned(list.details + first + start) & detail_word::type_mask;
+      }
       const bool half = Kind::screening != Screening::exact && start >= head.masked &&
                         head.typed_members <= cluster_size / 2;
       for (int member = 0; member < (half ? cluster_size / 2 : cluster_size); ++member) {
         for (int table = 0; table < (Kind::plain ? 2 : 3); ++table) {
-          coefficients[table][member] =
-              look_up(model.coefficients[table] + members.table_row[member], model.type_count,
-                      detail & detail_word::type_mask);
+          coefficients[table][member] = look_up(
+              model.coefficients[table] + members.table_row[member], model.type_count, types);
         }
       }
     }
