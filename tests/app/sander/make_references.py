@@ -87,7 +87,9 @@ def record(case: Path, work: Path) -> None:
         shutil.copy(restraints, work)
     mdout = sander(case.read_text(), system.with_suffix(".prmtop"), start, work, "-ref", str(start))
     steps = re.split("A V E R A G E S|FINAL RESULTS", mdout)[0]
-    blocks = re.findall(r"^ NSTEP =.*?(?=^ Ewald|^ -)|^   NSTEP.*?\n\n.*?\n(?=\n)", steps, re.S | re.M)
+    blocks = re.findall(
+        r"^ NSTEP =.*?(?=^ Ewald|^ -)|^   NSTEP.*?\n\n.*?\n(?=\n)", steps, re.S | re.M
+    )
     case.with_suffix(".out").write_text("\n".join(blocks))
     if (work / "dumpave").exists():
         shutil.move(work / "dumpave", case.with_suffix(".dumpave"))
