@@ -55,7 +55,8 @@ def with_charmm_terms(parm: parmed.amber.AmberParm) -> parmed.amber.ChamberParm:
     structure.urey_bradley_types.append(spring)
     for angle in structure.angles[::4]:
         structure.urey_bradleys.append(parmed.UreyBradley(angle.atom1, angle.atom3, spring))
-    for angle, dihedral in zip((0.0, 170.0, -30.0), (d for d in structure.dihedrals if d.improper)):
+    planes = [dihedral for dihedral in structure.dihedrals if dihedral.improper]
+    for angle, dihedral in zip((0.0, 170.0, -30.0), planes, strict=False):
         kind = parmed.ImproperType(3.0, angle, list=structure.improper_types)
         structure.improper_types.append(kind)
         atoms = (dihedral.atom3, dihedral.atom1, dihedral.atom2, dihedral.atom4)
