@@ -52,13 +52,4 @@ LILLIPUT_INLINE Quad<T> window(const Quad<T>& low, const Quad<T>& high) {
   return {both[Offset], both[Offset + 1], both[Offset + 2], both[Offset + 3]};
 }
 
-/// Starts to bring an address into the cache. Takes no register.
-LILLIPUT_INLINE void prefetch(const void* address) {
-#if defined(__CUDA_ARCH__)
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-#else
-  __builtin_prefetch(address);
-#endif
-}
-
 }  // namespace lilliput

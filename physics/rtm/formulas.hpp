@@ -109,8 +109,17 @@ struct LayerMemory {
   LILLIPUT_INLINE float* operator[](int number) const { return first + number * stride; }
 };
 
-/// The work of one sweep at one cell; without `Layers`, one that is known to lie outside them.
-template <class Lanes, int Radius, bool Packed, bool Layers = true>
+/// The absorbing layers in which a cell may lie. Ruling some out saves testing for them.
+enum class Layers : std::uint8_t { none, across_z, all };
+
+template <Layers Possible, int Axis>
+LILLIPUT_INLINE bool lies_in_layer(const Step& step, const Cell& cell) {
+  constexpr bool may = Possible == Layers::all || (Possible == Layers::across_z && Axis == z_axis);
+  return may && LayerMemory<Axis>::holds(step, cell);
+}
+
+/// The work of one sweep at one cell.
+template <class Lanes, int Radius, bool Packed, Layers Possible = Layers::all>
 class Update {
  public:
   using Real = typename Lanes::Real;
@@ -131,7 +140,11 @@ class Update {
   template <int Axis, class Read>
   [[nodiscard]] LILLIPUT_INLINE Values line(const Read& read) const {
     if constexpr (Axis == z_axis && Lanes::shifts_in_registers) {
-      return shifted(read, std::make_integer_sequence<int, 2 * Radius + 1>{});
+      Real aligned[2 * reach + 1];
+      LILLIPUT_UNROLL
+      for (int i = -reach; i <= reach; ++i)
+        aligned[reach + i] = read(neighbour<z_axis>(i * Lanes::count));
+      return cut_line(aligned);
     } else {
       Values result;
       LILLIPUT_UNROLL
@@ -140,114 +153,26 @@ class Update {
     }
   }
 
-  /// Asks the cache for all that this cell will be the first to read.
-  template <Sweep Kind>
-  LILLIPUT_INLINE void look_ahead() const {
-    const Coefficients& medium = step_.medium;
-    const Index at = cell_.at;
-    const Index head = neighbour<x_axis>(Radius).at;
-    prefetch(step_.p + head);
-    if constexpr (Kind == Sweep::slopes || Kind == Sweep::tilted) {
-      look_ahead(medium.axis[x_axis], Kind == Sweep::tilted ? head : at);
-      if (step_.has_y) look_ahead(medium.axis[y_axis], at);
-      look_ahead(medium.axis[z_axis], at);
-      prefetch(step_.p_slope + (Kind == Sweep::tilted ? head : at));
-      prefetch(step_.q_slope + (Kind == Sweep::tilted ? head : at));
-    }
-    if constexpr (Kind == Sweep::slopes) {
-      prefetch(step_.q + head);
-    } else {
-      prefetch(step_.p_next + at);
-      look_ahead(medium.courant, at);
-      look_ahead_in_layer<x_axis>();
-      look_ahead_in_layer<y_axis>();
-      look_ahead_in_layer<z_axis>();
-    }
-    if constexpr (Kind == Sweep::vertical || Kind == Sweep::tilted) {
-      prefetch(step_.q + at);
-      prefetch(step_.q_next + at);
-      look_ahead(medium.stretch, at);
-      look_ahead(medium.anellipticity, at);
-    }
+  /// The line along z through the middle one of some adjacent vectors.
+  LILLIPUT_INLINE static Values cut_line(const Real* aligned) {
+    return cut_line(aligned, std::make_integer_sequence<int, 2 * Radius + 1>{});
   }
 
- private:
+  /// The second derivative as the layers see it. Steps their memory, so call it once for a cell.
   template <int Axis>
-  [[nodiscard]] LILLIPUT_INLINE bool in_layer() const {
-    return Layers && LayerMemory<Axis>::holds(step_, cell_);
-  }
-
-  LILLIPUT_INLINE static void look_ahead(const Coefficient& property, Index at) {
-    if constexpr (Packed) {
-      prefetch(property.codes + at);
-    } else {
-      prefetch(property.values + at);
-    }
-  }
-
-  template <int Axis>
-  LILLIPUT_INLINE void look_ahead_in_layer() const {
-    if (!in_layer<Axis>()) return;
-    const LayerMemory<Axis> memory(step_, cell_);
-    prefetch(memory[0]);
-    prefetch(memory[1]);
-    prefetch(memory[2]);
-  }
-
-  /// p_tt = vp^2 laplacian(p)
-  LILLIPUT_INLINE void isotropic(const Values& p_along_x) const {
-    const Real before = Lanes::load_once(step_.p_next + cell_.at);
-    const Real courant = property(step_.medium.courant);
-    const Curvatures p = curvatures(p_along_x, step_.p);
-    leap(step_.p_next, p_along_x.centre(), before, courant * (p.horizontal + p.vertical));
-  }
-
-  /// With a vertical axis, H p = p_xx + p_yy and V q = q_zz.
-  LILLIPUT_INLINE void vertical(const Values& p_along_x) const {
-    const Coupling coupling = load_coupling();
-    const Curvatures both = curvatures(p_along_x, step_.q);
-    couple(coupling, p_along_x.centre(), both.horizontal, both.vertical);
-  }
-
-  /// n . grad of both fields, where n is the symmetry axis.
-  LILLIPUT_INLINE void slopes(const Values& p_along_x) const {
-    const Field p{step_.p};
-    const Field q{step_.q};
-    const Real nx = property(step_.medium.axis[x_axis]);
-    const Real nz = property(step_.medium.axis[z_axis]);
-    Real of_p = nx * p_along_x.first_difference(step_.first[x_axis]) + nz * derivative<z_axis>(p);
-    Real of_q = nx * derivative<x_axis>(q) + nz * derivative<z_axis>(q);
-    if (step_.has_y) {
-      const Real ny = property(step_.medium.axis[y_axis]);
-      of_p += ny * derivative<y_axis>(p);
-      of_q += ny * derivative<y_axis>(q);
-    }
-    Lanes::store(step_.p_slope + cell_.at, of_p);
-    Lanes::store(step_.q_slope + cell_.at, of_q);
-  }
-
-  /// V = div(n n . grad) is minus the slopes' transpose times themselves, and H = laplacian - V.
-  /// Both are then symmetric and never positive, however the tilt varies.
-  LILLIPUT_INLINE void tilted(const Values& p_along_x) const {
-    const Coupling coupling = load_coupling();
-    Real axial_p = flux<x_axis>(step_.p_slope) + flux<z_axis>(step_.p_slope);
-    Real axial_q = flux<x_axis>(step_.q_slope) + flux<z_axis>(step_.q_slope);
-    if (step_.has_y) {
-      axial_p += flux<y_axis>(step_.p_slope);
-      axial_q += flux<y_axis>(step_.q_slope);
-    }
-    const Curvatures p = curvatures(p_along_x, step_.p);
-    couple(coupling, p_along_x.centre(), p.horizontal + p.vertical - axial_p, axial_q);
+  [[nodiscard]] LILLIPUT_INLINE Real curvature(const Values& values) const {
+    const Real plain = values.second_difference(step_.second[Axis]);
+    return in_layer<Axis>() ? stretched<Axis>(plain, values) : plain;
   }
 
   struct Coupling {
     Real p_before, q_before, q, courant, stretch, anellipticity, friction;
   };
 
-  [[nodiscard]] LILLIPUT_INLINE Coupling load_coupling() const {
+  [[nodiscard]] LILLIPUT_INLINE Coupling load_coupling(Real q) const {
     return {Lanes::load_once(step_.p_next + cell_.at),
             Lanes::load_once(step_.q_next + cell_.at),
-            Lanes::load(step_.q + cell_.at),
+            q,
             property(step_.medium.courant),
             property(step_.medium.stretch),
             property(step_.medium.anellipticity),
@@ -270,6 +195,56 @@ class Update {
          at.courant * (at.stretch * shared + at.anellipticity * across_p) - friction * shear_rate);
   }
 
+ private:
+  template <int Axis>
+  [[nodiscard]] LILLIPUT_INLINE bool in_layer() const {
+    return lies_in_layer<Possible, Axis>(step_, cell_);
+  }
+
+  /// p_tt = vp^2 laplacian(p)
+  LILLIPUT_INLINE void isotropic(const Values& p_along_x) const {
+    const Real before = Lanes::load_once(step_.p_next + cell_.at);
+    const Real courant = property(step_.medium.courant);
+    leap(step_.p_next, p_along_x.centre(), before, courant * laplacian(p_along_x));
+  }
+
+  /// With a vertical axis, H p = p_xx + p_yy and V q = q_zz.
+  LILLIPUT_INLINE void vertical(const Values& p_along_x) const {
+    const Coupling coupling = load_coupling(Lanes::load(step_.q + cell_.at));
+    const Curvatures both = curvatures(p_along_x, step_.q);
+    couple(coupling, p_along_x.centre(), both.horizontal, both.vertical);
+  }
+
+  /// n . grad of both fields, where n is the symmetry axis.
+  LILLIPUT_INLINE void slopes(const Values& p_along_x) const {
+    const Field p{step_.p};
+    const Field q{step_.q};
+    const Real nx = axis<x_axis>()(cell_);
+    const Real nz = axis<z_axis>()(cell_);
+    Real of_p = nx * p_along_x.first_difference(step_.first[x_axis]) + nz * derivative<z_axis>(p);
+    Real of_q = nx * derivative<x_axis>(q) + nz * derivative<z_axis>(q);
+    if (step_.has_y) {
+      const Real ny = axis<y_axis>()(cell_);
+      of_p += ny * derivative<y_axis>(p);
+      of_q += ny * derivative<y_axis>(q);
+    }
+    Lanes::store(step_.p_slope + cell_.at, of_p);
+    Lanes::store(step_.q_slope + cell_.at, of_q);
+  }
+
+  /// V = div(n n . grad) is minus the slopes' transpose times themselves, and H = laplacian - V.
+  /// Both are then symmetric and never positive, however the tilt varies.
+  LILLIPUT_INLINE void tilted(const Values& p_along_x) const {
+    const Coupling coupling = load_coupling(Lanes::load(step_.q + cell_.at));
+    Real axial_p = flux<x_axis>(step_.p_slope) + flux<z_axis>(step_.p_slope);
+    Real axial_q = flux<x_axis>(step_.q_slope) + flux<z_axis>(step_.q_slope);
+    if (step_.has_y) {
+      axial_p += flux<y_axis>(step_.p_slope);
+      axial_q += flux<y_axis>(step_.q_slope);
+    }
+    couple(coupling, p_along_x.centre(), laplacian(p_along_x) - axial_p, axial_q);
+  }
+
   LILLIPUT_INLINE void leap(float* next, Real now, Real before, Real acceleration) const {
     Lanes::store(next + cell_.at, now + ((now - before) + acceleration));
   }
@@ -290,6 +265,11 @@ class Update {
     if (in_layer<x_axis>()) xx = stretched<x_axis>(xx, p_along_x);
     if (in_layer<y_axis>()) yy = stretched<y_axis>(yy, line<y_axis>(Field{step_.p}));
     return {xx + yy, zz};
+  }
+
+  [[nodiscard]] LILLIPUT_INLINE Real laplacian(const Values& p_along_x) const {
+    const Curvatures p = curvatures(p_along_x, step_.p);
+    return p.horizontal + p.vertical;
   }
 
   /// In a layer, d/dx becomes (1 / s) d/dx with s = 1 + sigma / (alpha + d/dt), and so u'' becomes
@@ -330,7 +310,12 @@ class Update {
   template <int Axis>
   [[nodiscard]] LILLIPUT_INLINE Real flux(const float* slope) const {
     using Product = ProductAt<CoefficientAt<Lanes, Packed>, Field>;
-    return derivative<Axis>(Product{{step_.medium, step_.medium.axis[Axis]}, {slope}});
+    return derivative<Axis>(Product{axis<Axis>(), {slope}});
+  }
+
+  template <int Axis>
+  [[nodiscard]] LILLIPUT_INLINE CoefficientAt<Lanes, Packed> axis() const {
+    return {step_.medium, step_.medium.axis[Axis]};
   }
 
   [[nodiscard]] LILLIPUT_INLINE Real property(const Coefficient& which) const {
@@ -348,19 +333,16 @@ class Update {
     }
   }
 
-  /// The line along z, cut from aligned reads.
-  template <class Read, int... K>
-  [[nodiscard]] LILLIPUT_INLINE Values shifted(const Read& read,
-                                               std::integer_sequence<int, K...> /*offsets*/) const {
-    constexpr int reach = divide_up(Radius, Lanes::count);
+  template <int... K>
+  LILLIPUT_INLINE static Values cut_line(const Real* aligned,
+                                         std::integer_sequence<int, K...> /*offsets*/) {
     constexpr int skipped = reach * Lanes::count - Radius;
-    Real aligned[2 * reach + 1];
-    LILLIPUT_UNROLL
-    for (int i = -reach; i <= reach; ++i)
-      aligned[reach + i] = read(neighbour<z_axis>(i * Lanes::count));
     return {{window<(skipped + K) % Lanes::count>(
         aligned[(skipped + K) / Lanes::count], aligned[divide_up(skipped + K, Lanes::count)])...}};
   }
+
+  /// Vectors that a line along z takes in on each side.
+  static constexpr int reach = divide_up(Radius, Lanes::count);
 
   const Step& step_;
   Cell cell_;

@@ -4,6 +4,7 @@
 
 #include "physics/rtm/absorber.hpp"
 #include "physics/rtm/reach.hpp"
+#include "physics/rtm/sizes.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -55,7 +56,7 @@ Propagator::Propagator(const Exec& queue, const Problem& problem, const Plan& jo
                          keep(upload(exec, "rtm::layer::friction", absorber.friction)) + start,
                          nullptr};
   }
-  if (step.physics == Physics::tti) {
+  if (keeps_slopes(domain, step.physics)) {
     step.p_slope = keep(zeros<float>(exec, "rtm::slope", step.layout.size)) + step.layout.origin;
     step.q_slope = keep(zeros<float>(exec, "rtm::slope", step.layout.size)) + step.layout.origin;
   }

@@ -2,73 +2,43 @@
 // registers. Its neighbours along y and z come through the first-level cache, where the threads
 // beside it have just put them, so that no thread ever waits at a barrier.
 #include <algorithm>
-#include <cstdlib>
 
-#include "physics/rtm/formulas.hpp"
-#include "platforms/block.hpp"
+#include "physics/rtm/look_ahead.hpp"
+#include "physics/rtm/quad_lanes.hpp"
 #include "platforms/machine.hpp"
 
 namespace lilliput::rtm {
 namespace {
 
-struct QuadLanes {
-  using Real = Quad<float>;
-  static constexpr int count = 4;
-  static constexpr bool shifts_in_registers = true;
-
-  LILLIPUT_INLINE static Real load(const float* values) {
-    return load_constant(reinterpret_cast<const Real*>(values));
-  }
-  LILLIPUT_INLINE static Real load_once(const float* values) {
-    return lilliput::load_once(reinterpret_cast<const Real*>(values));
-  }
-  LILLIPUT_INLINE static Quad<std::int32_t> load_codes(const std::int16_t* codes) {
-    return Quad<std::int32_t>(load_constant(reinterpret_cast<const Quad<std::int16_t>*>(codes)));
-  }
-  LILLIPUT_INLINE static void store(float* values, const Real& quad) {
-    store_once(reinterpret_cast<Real*>(values), quad);
-  }
-};
-
-constexpr int threads = 256;
+constexpr int rows = 16;
+constexpr int quads = 16;
+constexpr int threads = rows * quads;
 
 /// How a box is dealt out. The threads of a block form `rows` of `quads`; in 3-D the rows lie along
 /// y, and in 2-D each takes a stretch of x of its own.
 struct Tiling {
+  // Blocks that march far drift apart, and then no longer find each other's cells in the cache.
+  Tiling(const Step& step, const Box& cells)
+      : box(cells),
+        first_z(round_down(box.low[z_axis], row_rule().alignment)),
+        tiles_along_z(divide_up(box.high[z_axis] - first_z, quads * QuadLanes::count)),
+        tiles_along_y(divide_up(box.size(y_axis), rows)) {
+    const int stretches_per_block = step.has_y ? 1 : rows;
+    const int tiles = tiles_along_z * tiles_along_y;
+    const int to_fill_device = divide_up(4 * parallel_units(), tiles) * stretches_per_block;
+    const int stretches =
+        std::max(to_fill_device, divide_up(box.size(x_axis), std::max(16, 4 * step.radius)));
+    march = divide_up(box.size(x_axis), stretches);
+    blocks = tiles * divide_up(box.size(x_axis), march * stretches_per_block);
+  }
+
   Box box;
   int first_z;  ///< of the first tile, which starts a cache line
-  int quads;
-  int rows;
-  int march;  ///< cells along x for each thread
   int tiles_along_z;
   int tiles_along_y;
-  int blocks;
-  int lookahead;
+  int march = 0;  ///< cells along x for each thread
+  int blocks = 0;
 };
-
-int knob(const char* name, int fallback) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atoi(text) : fallback;
-}
-
-Tiling tile(const Step& step, const Box& box) {
-  Tiling tiling{box, 0, 0, 0, 0, 0, 0, 0, knob("AHEAD", 2)};
-  tiling.first_z = round_down(box.low[z_axis], row_rule().alignment);
-  tiling.quads = knob("QUADS", 16);
-  tiling.rows = threads / tiling.quads;
-  tiling.tiles_along_z =
-      divide_up(box.high[z_axis] - tiling.first_z, tiling.quads * QuadLanes::count);
-  tiling.tiles_along_y = divide_up(box.size(y_axis), tiling.rows);
-
-  // Long marches read the least twice, but a small box needs short ones to fill the device.
-  const int stretches_per_block = step.has_y ? 1 : tiling.rows;
-  const int tiles = tiling.tiles_along_z * tiling.tiles_along_y;
-  const int wanted = divide_up(4 * parallel_units(), tiles) * stretches_per_block;
-  const int stretches = std::max(wanted, divide_up(box.size(x_axis), knob("MARCH", 64)));
-  tiling.march = divide_up(box.size(x_axis), stretches);
-  tiling.blocks = tiles * divide_up(box.size(x_axis), tiling.march * stretches_per_block);
-  return tiling;
-}
 
 template <Sweep Kind, int Radius, bool Packed>
 struct March {
@@ -76,54 +46,61 @@ struct March {
   Tiling tiling;
 
   static void run(const Exec& exec, const Step& step, const Box& box) {
-    const Tiling tiling = tile(step, box);
+    const Tiling tiling(step, box);
     for_each_block<threads, 2, NothingShared>(exec, "rtm::step::sweep", tiling.blocks,
                                               March{step, tiling});
   }
 
   LILLIPUT_INLINE void operator()(Block block, NothingShared& /*shared*/) const {
     const Box& box = tiling.box;
-    const int row = block.thread / tiling.quads;
-    const int quad =
-        block.index % tiling.tiles_along_z * tiling.quads + block.thread % tiling.quads;
+    const int row = block.thread / quads;
+    const int quad = block.index % tiling.tiles_along_z * quads + block.thread % quads;
     const int above_z = block.index / tiling.tiles_along_z;
-    const int stretch = step.has_y ? above_z / tiling.tiles_along_y : above_z * tiling.rows + row;
+    const int stretch = step.has_y ? above_z / tiling.tiles_along_y : above_z * rows + row;
     Cell cell{box.low[x_axis] + stretch * tiling.march,
-              step.has_y ? box.low[y_axis] + above_z % tiling.tiles_along_y * tiling.rows + row : 0,
+              step.has_y ? box.low[y_axis] + above_z % tiling.tiles_along_y * rows + row : 0,
               tiling.first_z + quad * QuadLanes::count, 0};
     const int end = min(cell.x + tiling.march, box.high[x_axis]);
     if (cell.x >= end || cell.y >= box.high[y_axis] || cell.z >= box.high[z_axis]) return;
     if (cell.z + QuadLanes::count <= box.low[z_axis]) return;
     cell.at = step.layout.offset(cell.x, cell.y, cell.z);
-    march(cell, end);
+    if constexpr (Kind == Sweep::isotropic) {
+      // Here the tests for layers would be a good part of all instructions.
+      if (step.has_y &&
+          !warp::any(cell.x < step.layers[x_axis].low || end > step.layers[x_axis].high ||
+                     LayerMemory<y_axis>::holds(step, cell))) {
+        if (warp::any(LayerMemory<z_axis>::holds(step, cell)))
+          return march<Layers::across_z>(cell, end);
+        return march<Layers::none>(cell, end);
+      }
+    }
+    march<Layers::all>(cell, end);
   }
 
+  template <Layers Possible>
   LILLIPUT_INLINE void march(Cell cell, int end) const {
     const Index plane = step.layout.plane;
-    Line<Quad<float>, Radius> queue;
-    LILLIPUT_UNROLL
-    for (int k = -Radius; k < Radius; ++k) {
-      queue.values[Radius + k + 1] = QuadLanes::load(step.p + cell.at + k * plane);
-    }
+    Queue<Radius> queue;
+    queue.prime(step.p + cell.at, plane);
     for (; cell.x < end; ++cell.x, cell.at += plane) {
-      LILLIPUT_UNROLL
-      for (int k = 0; k < 2 * Radius; ++k) queue.values[k] = queue.values[k + 1];
-      queue.values[2 * Radius] = QuadLanes::load(step.p + cell.at + Radius * plane);
-      if (tiling.lookahead > 0 && cell.x + tiling.lookahead < end) {
-        Update<QuadLanes, Radius, Packed>(
-            step, {cell.x + tiling.lookahead, cell.y, cell.z, cell.at + tiling.lookahead * plane})
-            .template look_ahead<Kind>();
+      queue.push(QuadLanes::load(step.p + cell.at + Radius * plane));
+      // The two sweeps of TTI read so much that asking ahead only crowds the cache.
+      if ((Kind == Sweep::isotropic || Kind == Sweep::vertical) && cell.x + 1 < end) {
+        LookAhead<Packed>{step}.template for_sweep<Kind, Radius, Possible>(
+            {cell.x + 1, cell.y, cell.z, cell.at + plane});
       }
-      Update<QuadLanes, Radius, Packed>(step, cell).template apply<Kind>(queue);
+      Update<QuadLanes, Radius, Packed, Possible>(step, cell).template apply<Kind>(queue);
     }
   }
 };
 
 }  // namespace
 
-RowRule row_rule() { return {8, 32, false}; }
+RowRule row_rule() { return {8, 32, false, QuadLanes::count}; }
 
 void sweep(const Exec& exec, Sweep kind, const Step& step, const Box& box) {
+  if (kind == Sweep::tilted && step.p_slope == nullptr)
+    return sweep_tilted_in_one_pass(exec, step, box);
   dispatch<March>(exec, kind, step, box);
 }
 

@@ -61,11 +61,11 @@ struct Step {
   const float* q;
   float* p_next;  ///< holds the level before `p` on entry
   float* q_next;
-  float* p_slope;  ///< derivatives along the symmetry axis; TTI
+  float* p_slope;  ///< derivatives along the symmetry axis, or null
   float* q_slope;
 };
 
-/// What a traversal does at each cell. A TTI step is `slopes` and then `tilted`.
+/// What a traversal does at each cell. A TTI step is `tilted`, after `slopes` if it keeps them.
 enum class Sweep : std::uint8_t { isotropic, vertical, slopes, tilted };
 
 /// Queues one sweep over a box, widened along z to whole vectors. Each back end has its own.

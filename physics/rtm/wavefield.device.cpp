@@ -110,7 +110,7 @@ void Wavefield::step_to(int level, const Emitter& emitter) {
   step_.q_next = field(1, level);
   const HaloExchange::Fields next{step_.p_next, step_.q_next};
   const Box own = domain.own(active);
-  if (step_.physics == Physics::tti && !own.empty()) {
+  if (step_.p_slope != nullptr && !own.empty()) {
     sweep(exec, Sweep::slopes, step_,
           intersection(dilated(own, step_.radius), domain.local(domain.filled)));
   }

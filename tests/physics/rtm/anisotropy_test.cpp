@@ -61,6 +61,19 @@ TEST_CASE("Elliptic media do so in 3-D too", "[rtm][anisotropy][long]") {
   CHECK(misfit(scene.model(), elliptic_wave(scene)) < 0.01);
 }
 
+TEST_CASE("A 3-D TTI medium with a vertical axis acts as VTI", "[rtm][anisotropy][long]") {
+  Scene scene({9, 8, 10}, {6, 5, 5});
+  scene.problem.solver.order = GENERATE(4, 6, 8, 10);
+  scene.problem.solver.free_surface = true;
+  scene.problem.earth.precision = GENERATE(Precision::fp32, Precision::fx16);
+  scene.make_anisotropic(Physics::vti, 0.2F, 0.15F);
+  scene.add_shot({11, 9, 12}, {{40, 28, 33}}, 0.11);
+  const Samples vertical = scene.model();
+  scene.problem.earth.physics = Physics::tti;
+  CAPTURE(scene.problem.solver.order);
+  CHECK(misfit(scene.model(), vertical) < 0.003);
+}
+
 TEST_CASE("Without anisotropy the tilt has no effect", "[rtm][anisotropy]") {
   Scene scene({15, 1, 17});
   scene.problem.solver.free_surface = GENERATE(false, true);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "platforms/math.hpp"
+
+namespace lilliput {
+
+/// Starts to bring an address into the cache: a host's first level, or a GPU's second.
+LILLIPUT_INLINE void prefetch(const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#else
+  __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace lilliput
