@@ -69,8 +69,9 @@ class Room {
     throw InputError("model",
                      fmt::format("the job needs {} of {}, but there is room for {}",
                                  size_text(needed), what, size_text(free)),
-                     "narrow solver.aperture, set model.precision = \"fx16\", or use a coarser "
-                     "grid with a higher solver.order");
+                     "narrow solver.aperture, set model.precision = \"fx16\", use a coarser "
+                     "grid (solver.spacing = \"auto\") with a higher solver.order, or raise "
+                     "solver.ranks_per_shot");
   }
 };
 

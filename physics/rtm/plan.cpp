@@ -99,11 +99,12 @@ void check_resolution(const Problem& problem, double record_end, Plan& plan) {
       plan.points_per_wavelength, plan.top_frequency, plan.slowest);
   if (plan.points_per_wavelength < fewest_points_per_wavelength) {
     const double ratio = plan.points_per_wavelength / fewest_points_per_wavelength;
-    throw InputError(
-        "model.spacing", fmt::format("a spacing of {:g} m gives {}; 3 is the least", h, finding),
-        fmt::format("use a spacing under {:.3g} m, or keep the band under {:.3g} Hz with a lower "
-                    "source.frequency or, to migrate, image.max_frequency",
-                    h * ratio, plan.top_frequency * ratio));
+    throw InputError("model.spacing",
+                     fmt::format("a spacing of {:g} m gives {}; 3 is the least", h, finding),
+                     fmt::format("use a spacing under {:.3g} m or solver.spacing = \"auto\", or "
+                                 "keep the band under {:.3g} Hz with a lower "
+                                 "source.frequency or, to migrate, image.max_frequency",
+                                 h * ratio, plan.top_frequency * ratio));
   }
   const double error =
       Stencil(problem.solver.order).phase_error(2 * pi / plan.points_per_wavelength);
@@ -111,7 +112,8 @@ void check_resolution(const Problem& problem, double record_end, Plan& plan) {
   if (periods_late > 0.1) {
     plan.warnings.push_back(
         fmt::format("Waves will disperse: with {}, order {} makes them {:.2g}% too slow, or {:.2g} "
-                    "periods late by the end of the record. Raise solver.order or refine the grid.",
+                    "periods late by the end of the record. Raise solver.order, refine the grid, "
+                    "or set solver.spacing = \"auto\".",
                     finding, problem.solver.order, 100 * error, periods_late));
   }
 }
