@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/large_vector.hpp"
@@ -31,7 +32,9 @@ class RecordedSurvey::Indexer {
     }
     const int record = trace.header().get(survey_.headers_.record);
     records_.offer(record);
-    if (!selection_.takes(record)) {
+    if (std::exchange(last_record_, record) != record)
+      takes_last_record_ = selection_.takes(record);
+    if (!takes_last_record_) {
       ++counts.unselected;
       return;
     }
@@ -153,6 +156,8 @@ class RecordedSurvey::Indexer {
   const rtm::Grid& grid_;
   std::map<Key, Shot> shots_;
   std::vector<float> samples_;
+  std::optional<int> last_record_;
+  bool takes_last_record_ = false;
   Bounds records_;
   std::array<Bounds, 3> extent_;
 };

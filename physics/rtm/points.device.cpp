@@ -118,7 +118,8 @@ Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
   how.warp = Resampling::Warp::into_steps;
   how.dt = propagator.clock.dt;
   how.gain /= size;
-  amplitudes_ = upload(exec, "rtm::points::amplitudes", transposed(resample(traces, how), count_));
+  const std::vector<float> by_level = transposed(resample(traces, how), count_);
+  amplitudes_ = upload(exec, "rtm::points::amplitudes", by_level);
 }
 
 Emitter::Emitter(const Propagator& propagator, const Point& source)

@@ -18,7 +18,7 @@ class LongJob : public SeismicScene {
   explicit LongJob(const std::string& verb)
       : output(verb == "model" ? "shots.sgy" : "image.h5"),
         checkpoint(box / (output + ".checkpoint")) {
-    const std::string survey = set({"survey.sources={first=[20, 20], step=[2, 0], count=250}",
+    const std::string survey = set({"survey.sources={first=[20, 20], step=[4, 0], count=120}",
                                     "image.illumination=true", "image.offsets=[0, 200, 600]"});
     command = verb + " job.toml" + survey +
               (verb == "model" ? "" : set({"data.records={first=1, step=4}"}));
@@ -41,7 +41,7 @@ class LongJob : public SeismicScene {
 
   /// Leaves a checkpoint with some shots in it, however fast or busy the machine is.
   void stop_midway(const std::string& prefix = "") const {
-    double limit = 0.3 + seconds / 8;
+    double limit = (prefix.empty() ? 0.3 : 0.6) + seconds / 4;  // a launcher takes time to start
     for (int attempt_number = 0; attempt_number < 40; ++attempt_number) {
       remove(box / output);
       const Outcome outcome = attempt(fmt::format("{} --max-time {}", command, limit), prefix);
@@ -49,7 +49,7 @@ class LongJob : public SeismicScene {
       if (outcome.status == 3 && outcome.err.find("Stopped after") != std::string::npos &&
           outcome.err.find("after 0 ") == std::string::npos)
         return;
-      limit += outcome.status == 0 ? -seconds / 6 : seconds / 8;
+      limit += outcome.status == 0 ? -seconds / 5 : seconds / 4;
     }
     FAIL("no time limit stopped the job midway");
   }
