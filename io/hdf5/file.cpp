@@ -33,7 +33,12 @@ std::string last_error() {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
-  return cause;
+  // A failed system call comes with the time, addresses and offsets; only its message is of use.
+  constexpr std::string_view lead = "error message = '";
+  const std::size_t found = cause.find(lead);
+  if (found == std::string::npos) return cause;
+  const std::size_t first = found + lead.size();
+  return cause.substr(first, cause.find('\'', first) - first);
 }
 
 hid_t open_for_reading(const std::filesystem::path& path) {

@@ -26,10 +26,11 @@ struct Rule {
 
 InputError bad_speed(const std::string& place, const std::string& finding, float value) {
   if (value <= 0) return {place, finding + ", but a speed must be positive", "correct the model"};
-  if (value < slowest_speed) {
-    return {place, finding + ", which looks like km/s", "give speeds in m/s: multiply by 1000"};
+  if (value < slowest_speed && 1000 * value >= slowest_speed) {
+    return {place, finding + ", which looks like km/s",
+            "give speeds in m/s, or set model.vp_unit = \"km/s\""};
   }
-  return {place, finding + ", faster than any rock",
+  return {place, finding + (value < slowest_speed ? ", slower" : ", faster") + " than any rock",
           "give speeds in m/s, and check a raw file's byte order and type"};
 }
 

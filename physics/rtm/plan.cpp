@@ -201,6 +201,12 @@ Plan plan_migration(const Problem& problem, const ImageOptions& options, const S
                     const Scratch& scratch) {
   check_image(options);
   Plan plan = plan_waves(problem, survey, options.max_frequency);
+  if (const double end = longest_record(survey); options.interval > end) {
+    throw InputError("image.interval",
+                     fmt::format("an interval of {:g} s is longer than the record of {:g} s",
+                                 *options.interval, end),
+                     "give it in seconds, or remove it");
+  }
   choose_imaging_stride(options, plan);
   plan.snapshot_resolution = snapshot_resolution(problem.earth.grid, options, plan);
   budget_migration(problem, options, survey, scratch, plan);

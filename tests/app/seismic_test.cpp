@@ -100,6 +100,7 @@ TEST_CASE_METHOD(Scene, "Mutes clear the shallow image and leave the deep one", 
   CHECK((plain[trace + 11] != 0 && muted[trace + 11] == 0));
   CHECK(muted[trace + 15] == plain[trace + 15]);
 
+  CHECK_THAT(refusal("migrate job.toml --set image.interval=4"), Contains("in seconds"));
   const std::vector<float> direct = migrated(set({"image.direct_mute={speed=2000, time=-1}"}));
   CHECK(std::abs(direct[trace + 2]) > 100 * std::abs(plain[trace + 2]));
 }
