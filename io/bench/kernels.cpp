@@ -5,7 +5,10 @@
 #include <cmath>
 
 #include "core/runtime.hpp"
+#include "io/amber/prmtop.hpp"
+#include "io/amber/salt_water.hpp"
 #include "io/report/json.hpp"
+#include "physics/md/benchmark.hpp"
 #include "physics/rtm/benchmark.hpp"
 
 namespace lilliput::io {
@@ -27,6 +30,14 @@ void time_seismic_kernels(const KernelBenchOptions& options, std::vector<KernelT
     benchmark.precision = precision;
     kernels.push_back(rtm::time_kernel(benchmark));
   }
+}
+
+/// The sizes are beyond the caches of a GPU, and within a few seconds on a host.
+void time_md_kernels(std::vector<KernelTiming>& kernels) {
+  const amber::SaltWater water = amber::build_salt_water(back_end_name() == "CUDA" ? 60 : 32, 0);
+  const md::System system = amber::parse_prmtop(water.prmtop, "water", {true, false, {}}).system;
+  for (const KernelTiming& kernel : md::time_kernels(system, water.state))
+    kernels.push_back(kernel);
 }
 
 const char* limit_of(const KernelTiming& kernel, const Ceilings& ceilings) {
@@ -104,6 +115,7 @@ BenchReport bench_kernels(const KernelBenchOptions& options) {
   const Ceilings ceilings = measure_ceilings();
   std::vector<KernelTiming> kernels;
   if (options.workload != "md") time_seismic_kernels(options, kernels);
+  if (options.workload != "rtm") time_md_kernels(kernels);
   return roofline_report(describe_back_end(), ceilings, kernels);
 }
 

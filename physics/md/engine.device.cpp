@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <map>
 
@@ -158,6 +159,15 @@ class DeviceEngine final : public Engine {
     }
   }
 
+  void repeat(Phase phase, int times) override {
+    push_control();
+    for (int i = 0; i < times; ++i) {
+      phase == Phase::update ? leapfrog_->step(exec_, {control_, 0}, 1, false)
+                             : field_->launch_alone(phase, control_);
+    }
+    exec_.fence();
+  }
+
   std::vector<std::int64_t> save() override {
     SavedWords saved;
     saved.put(mirror_);
@@ -167,6 +177,7 @@ class DeviceEngine final : public Engine {
     };
     visit_search_input(put);
     visit_state(put);
+    saved.put(slot_atoms());
     return saved.words();
   }
 
@@ -181,9 +192,15 @@ class DeviceEngine final : public Engine {
     visit_search_input(take);
     if (control.search_step != 0) repeat_search();
     visit_state(take);
+    const std::vector<int> slots = slot_atoms();
+    const std::size_t bytes = slots.size() * sizeof(int);
+    const void* saved_slots = saved.take_bytes(bytes);
+    const std::size_t in_use = sizeof(int) * cluster_size * control.cluster_count;
+    const bool same_slots = std::memcmp(slots.data(), saved_slots, std::min(in_use, bytes)) == 0;
     saved.require_end();
-    exec_.fence();
     mirror_ = control;
+    // Another build may sort the atoms otherwise, and must then fill the sites anew.
+    if (!same_slots) mirror_.search_step = 0;
   }
 
  private:
@@ -238,6 +255,11 @@ class DeviceEngine final : public Engine {
     visit(velocities_, system_.atom_count());
     visit(field_->atoms().sites, field_->search().list().slot_count());
     visit(field_->atoms().mesh_points, system_.atom_count());
+  }
+
+  std::vector<int> slot_atoms() const {
+    const PairList& list = field_->search().list();
+    return download(exec_, list.slot_atoms, list.slot_count());
   }
 
   /// The order of the pair list decides how single precision rounds.

@@ -29,6 +29,9 @@ struct Measurement {
   Point molecular_kinetic{}, virial{};
 };
 
+/// The parts of a step that a benchmark times.
+enum class Phase { pairs, spread, solve, gather, update };
+
 class Engine {
  public:
   /// The most steps that `advance` takes at once.
@@ -75,6 +78,9 @@ class Engine {
   /// Lays out the cells and the mesh anew if the box has changed much, and throws RunError if it
   /// has become too small for the cutoff. Call it at fixed steps, a batch or less apart.
   virtual void follow_box() = 0;
+
+  /// Runs one phase over and over after an `evaluate`, and waits. It spoils the state.
+  virtual void repeat(Phase phase, int times) = 0;
 
   /// All that decides the later bits. An engine made from the same system, start and settings takes
   /// it up; `restore` throws InputError for words of another layout.

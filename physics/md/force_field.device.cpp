@@ -172,6 +172,17 @@ void ForceField<Real>::discard_forces() const {
       KOKKOS_LAMBDA(Index i) { atoms.clear_force(static_cast<int>(i), static_cast<int>(i)); });
 }
 
+template <class Real>
+void ForceField<Real>::launch_alone(Phase phase, Control* control) {
+  const Exec& exec = streams_.main.exec();
+  if (phase == Phase::pairs)
+    add_pair_forces(exec, Pairs<Real>{atoms_, search_->list(), model_}, control, false,
+                    pair_scratch_);
+  if (phase == Phase::spread) spread_charges(exec, mesh_, control, mesh_scratch_);
+  if (phase == Phase::solve) solve_mesh_(control, false, true);
+  if (phase == Phase::gather) gather_forces(exec, mesh_, control, mesh_scratch_);
+}
+
 template class ForceField<float>;
 template class ForceField<double>;
 

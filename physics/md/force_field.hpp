@@ -6,6 +6,7 @@
 
 #include "physics/md/bonded/restraints.hpp"
 #include "physics/md/bonded/terms.hpp"
+#include "physics/md/engine.hpp"
 #include "physics/md/mesh/mesh.hpp"
 #include "physics/md/pairs/search.hpp"
 #include "physics/md/plan.hpp"
@@ -48,6 +49,9 @@ class ForceField {
 
   /// Queues one evaluation, which starts and ends on the main stream.
   void launch(Clock clock, Wanted wanted);
+
+  /// Queues one phase on the main stream, for a benchmark.
+  void launch_alone(Phase phase, Control* control);
 
   /// Clears what a step would have cleared.
   void discard_forces() const;
