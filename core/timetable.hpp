@@ -9,11 +9,13 @@ namespace lilliput {
 
 class Stopwatch {
  public:
+  // NOLINTNEXTLINE(modernize-use-default-member-init): CUDA 11 wants this constructor.
+  Stopwatch() : start_(Clock::now()) {}
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
  private:
   using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  Clock::time_point start_;
 };
 
 /// Where a job's wall time went, by phase. Belongs to one thread.

@@ -10,6 +10,7 @@ jobs:
       matrix:
         script:
           - .ci/run
+          - ci/build sanitize
           - ci/build scalar
           - ci/build x86-64-v3
           - ci/build power9

@@ -138,14 +138,13 @@ def estimated_cycles(loop: Loop) -> float:
 
 
 def print_table(loops: list[tuple[str, Loop]]) -> None:
-    print(
-        f"{'one pass of the loop in':<60}{'all':>6}{'vector':>8}{'float':>7}{'swaps':>8}{'cycles':>8}"
-    )
+    row = "{:<50}{:>6}{:>8}{:>7}{:>7}{:>8}"
+    print(row.format("one pass of the loop in", "all", "vector", "float", "swaps", "cycles"))
     for name, loop in loops:
         vector = sum(bool(re.match(r"x[xv]|v|(l|st)x?v", i.mnemonic)) for i in loop)
         if arithmetic := sum(bool(VECTOR_ARITHMETIC.match(i.mnemonic)) for i in loop):
             swaps, cycles = len(swaps_at_memory(loop)), estimated_cycles(loop)
-            print(f"{name:<60}{len(loop):>6}{vector:>8}{arithmetic:>7}{swaps:>8}{cycles:>8.0f}")
+            print(row.format(name, len(loop), vector, arithmetic, swaps, round(cycles)))
 
 
 def compile_like_stencil(build: Path, source: Path, *flags: str) -> list[Function]:
