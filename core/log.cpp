@@ -38,7 +38,8 @@ void log_line(std::string_view line) {
 void log_warning(std::string_view line) { write(stderr, fmt::format("warning: {}", line), false); }
 
 bool log_status(std::string_view line) {
-  if (is_quiet || isatty(STDOUT_FILENO) == 0) return false;
+  // mpirun gives each rank a pseudo-terminal, even when its own output goes to a file.
+  if (is_quiet || ranks::under_launcher() || isatty(STDOUT_FILENO) == 0) return false;
   write(stdout, line, true);
   return true;
 }

@@ -24,13 +24,6 @@ struct World {
   MPI_Comm endings = MPI_COMM_NULL;  ///< apart from all other traffic, which a failure leaves stuck
 } world;
 
-bool under_launcher() {
-  // mpirun; srun and jsrun through PMIx; srun through PMI-2.
-  constexpr std::array marks{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
-  return std::any_of(marks.begin(), marks.end(),
-                     [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
 void print(const std::string& message) {
   if (!message.empty()) fmt::print(stderr, "{}\n", message);
 }
@@ -46,6 +39,13 @@ bool completes_within(MPI_Request& request, double seconds) {
 }
 
 }  // namespace
+
+bool under_launcher() {
+  // mpirun; srun and jsrun through PMIx; srun through PMI-2.
+  constexpr std::array marks{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
+  return std::any_of(marks.begin(), marks.end(),
+                     [](const char* name) { return std::getenv(name) != nullptr; });
+}
 
 void start() {
   if (!under_launcher()) return;

@@ -9,6 +9,7 @@ namespace lilliput::ranks {
 void start();
 void finish();
 
+bool under_launcher();
 int index();
 int count();
 
