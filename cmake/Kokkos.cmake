@@ -13,22 +13,25 @@ function(use_debian_cuda)
   run_setup(CMAKE_CUDA_COMPILER cuda ${architecture})
 endfunction()
 
-# The first GPU's compute capability; Ampere's where there is none, or one too new for CUDA 11.8, whose
-# PTX the driver then compiles.
+# The first GPU's compute capability, or an H100's where there is none. Kokkos runs on no other.
 function(detect_gpu)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
     OUTPUT_VARIABLE listed ERROR_QUIET)
-  set(sm 80)
-  if(listed MATCHES "^([6-9])\\.([0-9])")
+  set(sm 90)
+  if(listed MATCHES "^([0-9]+)\\.([0-9])")
     set(sm ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
   endif()
   set(CMAKE_CUDA_ARCHITECTURES ${sm} CACHE STRING "The GPU's compute capability")
+  if(CMAKE_CUDA_ARCHITECTURES LESS 60 OR CMAKE_CUDA_ARCHITECTURES GREATER 90)
+    message(FATAL_ERROR "With Debian's CUDA 11.8, Lilliput builds for sm_60 to sm_90, not for "
+      "sm_${CMAKE_CUDA_ARCHITECTURES}. Name a Kokkos for this GPU with -DKokkos_ROOT=PREFIX.")
+  endif()
 endfunction()
 
 function(build_debian_kokkos)
   if(LILLIPUT_BACK_END STREQUAL CUDA)
-    use_debian_cuda()
     detect_gpu()
+    use_debian_cuda()
     run_setup(LILLIPUT_KOKKOS_PREFIX kokkos
       ${CMAKE_CUDA_HOST_COMPILER} ${CMAKE_CUDA_COMPILER} ${CMAKE_CUDA_ARCHITECTURES})
   else()
