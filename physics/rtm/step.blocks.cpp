@@ -13,29 +13,51 @@ namespace {
 constexpr int rows = 16;
 constexpr int quads = 16;
 constexpr int threads = rows * quads;
+constexpr int blocks_per_multiprocessor = 2;
 
 /// How a box is dealt out. The threads of a block form `rows` of `quads`; in 3-D the rows lie along
 /// y, and in 2-D each takes a stretch of x of its own.
+///
+/// Blocks that march far drift apart, and then miss each other's cells in the cache, so stretches
+/// are short. A band of y, about as many blocks as run at once, goes through all its stretches
+/// before the next band starts. Each stretch thus finds its first planes in the cache.
 struct Tiling {
-  // Blocks that march far drift apart, and then no longer find each other's cells in the cache.
   Tiling(const Step& step, const Box& cells)
       : box(cells),
         first_z(round_down(box.low[z_axis], row_rule().alignment)),
-        tiles_along_z(divide_up(box.high[z_axis] - first_z, quads * QuadLanes::count)),
-        tiles_along_y(divide_up(box.size(y_axis), rows)) {
+        tiles_along_z(divide_up(box.high[z_axis] - first_z, quads * QuadLanes::count)) {
+    const int at_once = blocks_per_multiprocessor * parallel_units();
+    const int tiles_along_y = divide_up(box.size(y_axis), rows);
+    const int bands = divide_up(tiles_along_y, divide_up(at_once, tiles_along_z));
+    tiles_per_band = divide_up(tiles_along_y, bands);
+
     const int stretches_per_block = step.has_y ? 1 : rows;
-    const int tiles = tiles_along_z * tiles_along_y;
-    const int to_fill_device = divide_up(4 * parallel_units(), tiles) * stretches_per_block;
-    const int stretches =
-        std::max(to_fill_device, divide_up(box.size(x_axis), std::max(16, 4 * step.radius)));
-    march = divide_up(box.size(x_axis), stretches);
-    blocks = tiles * divide_up(box.size(x_axis), march * stretches_per_block);
+    const int to_fill_device =
+        divide_up(2 * at_once, tiles_along_z * tiles_along_y) * stretches_per_block;
+    const int longest = step.radius <= 4 ? 12 : 4 * step.radius;
+    march = std::min(divide_up(box.size(x_axis), to_fill_device), longest);
+    blocks_along_x = divide_up(box.size(x_axis), march * stretches_per_block);
+    blocks = tiles_along_z * tiles_per_band * blocks_along_x * bands;
+  }
+
+  /// A thread's first cell, without its offset.
+  [[nodiscard]] LILLIPUT_INLINE Cell start(Block block, bool has_y) const {
+    const int row = block.thread / quads;
+    const int z =
+        first_z + (block.index % tiles_along_z * quads + block.thread % quads) * QuadLanes::count;
+    const int above_z = block.index / tiles_along_z;
+    if (!has_y) return {box.low[x_axis] + (above_z * rows + row) * march, 0, z, 0};
+    const int above_band = above_z / tiles_per_band;
+    const int tile_y = above_band / blocks_along_x * tiles_per_band + above_z % tiles_per_band;
+    return {box.low[x_axis] + above_band % blocks_along_x * march,
+            box.low[y_axis] + tile_y * rows + row, z, 0};
   }
 
   Box box;
   int first_z;  ///< of the first tile, which starts a cache line
   int tiles_along_z;
-  int tiles_along_y;
+  int tiles_per_band = 0;
+  int blocks_along_x = 0;
   int march = 0;  ///< cells along x for each thread
   int blocks = 0;
 };
@@ -47,19 +69,13 @@ struct March {
 
   static void run(const Exec& exec, const Step& step, const Box& box) {
     const Tiling tiling(step, box);
-    for_each_block<threads, 2, NothingShared>(exec, "rtm::step::sweep", tiling.blocks,
-                                              March{step, tiling});
+    for_each_block<threads, blocks_per_multiprocessor, NothingShared>(
+        exec, "rtm::step::sweep", tiling.blocks, March{step, tiling});
   }
 
   LILLIPUT_INLINE void operator()(Block block, NothingShared& /*shared*/) const {
     const Box& box = tiling.box;
-    const int row = block.thread / quads;
-    const int quad = block.index % tiling.tiles_along_z * quads + block.thread % quads;
-    const int above_z = block.index / tiling.tiles_along_z;
-    const int stretch = step.has_y ? above_z / tiling.tiles_along_y : above_z * rows + row;
-    Cell cell{box.low[x_axis] + stretch * tiling.march,
-              step.has_y ? box.low[y_axis] + above_z % tiling.tiles_along_y * rows + row : 0,
-              tiling.first_z + quad * QuadLanes::count, 0};
+    Cell cell = tiling.start(block, step.has_y);
     const int end = min(cell.x + tiling.march, box.high[x_axis]);
     if (cell.x >= end || cell.y >= box.high[y_axis] || cell.z >= box.high[z_axis]) return;
     if (cell.z + QuadLanes::count <= box.low[z_axis]) return;
