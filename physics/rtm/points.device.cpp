@@ -27,7 +27,7 @@ LILLIPUT_INLINE float value_at(const Coefficients& medium, const Coefficient& pr
 /// pressure wave of an elliptic medium.
 Array<float> run_gains(const Exec& exec, const Step& step, const Array<Runs::Start>& run_starts) {
   const Index cells = static_cast<Index>(run_starts.size()) * width;
-  const Array<float> result = allocate<float>("rtm::points::gains", 2 * cells);
+  Array<float> result = allocate<float>("rtm::points::gains", 2 * cells);
   float* const gains = result.data();
   const Runs::Start* const starts = run_starts.data();
   for_each(
