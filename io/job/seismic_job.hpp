@@ -40,8 +40,9 @@ Setting read_setting(const JobFile& job);
 /// [survey], and the selection in [data].
 PlannedSurvey read_planned_survey(const JobFile& job, const Setting& setting);
 
-/// [data], for reading.
-Recording read_recording(const JobFile& job);
+/// [data], for reading. A wildcard must not catch one of `other_inputs`.
+Recording read_recording(const JobFile& job,
+                         const std::vector<std::filesystem::path>& other_inputs);
 
 Imaging read_imaging(const JobFile& job, const Setting& setting);
 

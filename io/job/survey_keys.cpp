@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "io/files/input_file.hpp"
 #include "io/hdf5/file.hpp"
 #include "io/job/seismic_job.hpp"
 
@@ -184,7 +185,7 @@ PlannedSurvey read_planned_survey(const JobFile& job, const Setting& setting) {
   return {std::move(acquisition), selection, setting.problem.earth.grid, setting.frame};
 }
 
-Recording read_recording(const JobFile& job) {
+Recording read_recording(const JobFile& job, const std::vector<fs::path>& other_inputs) {
   Recording recording{{}, read_header_map(job["data.headers"]), read_selection(job["data"])};
   const Entry shots = job["data.shots"];
   std::set<fs::path> seen;
@@ -192,6 +193,13 @@ Recording read_recording(const JobFile& job) {
     for (const fs::path& file : files_matching(name)) {
       if (!seen.insert(fs::weakly_canonical(file)).second) {
         name.refuse(fmt::format("data.shots names {} twice", file.string()), "name each file once");
+      }
+      for (const fs::path& other : other_inputs) {
+        if (!same_file(file, other)) continue;
+        name.refuse(
+            fmt::format("data.shots names {}, which is not gathers but another of the job's inputs",
+                        file.string()),
+            "name only the files of gathers");
       }
       recording.files.push_back(file);
     }

@@ -121,7 +121,7 @@ class Shift {
 
   /// Collective over the crew.
   void save() {
-    if (saved_ == shots_.size()) return;
+    if (!crew_.any(saved_ < shots_.size())) return;  // a failed save leaves the first rank behind
     const auto saving = timetable_.time("checkpoints");
     const Stopwatch clock;
     work_.pool(crew_);

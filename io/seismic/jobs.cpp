@@ -138,15 +138,18 @@ void run_modelling(const JobRequest& request) {
   segy::Description traces = survey.description();
   traces.seismic_unix = segy::has_seismic_unix_name(output.path());
   const std::uint64_t bytes = traces.bytes_before(survey.counts().used);
+  traces.fingerprint = fingerprint.value();
+  CheckpointFolder folder(output.path(), traces.fingerprint);
   if (request.ranks.is_first()) {
-    check_outputs(output, {output.path()}, setting.inputs, bytes);
+    // Gathers that an earlier run began already take up part of the room.
+    std::error_code unreadable;
+    check_outputs(output, {output.path()}, setting.inputs,
+                  fs::exists(folder.gathers(), unreadable) ? 0 : bytes);
     check_segy_output(output, output.path(), traces, problem.earth.grid, setting.frame);
   }
   log_plan(problem, setting.frame, survey.counts(), plan, bytes, request.ranks);
   if (request.dry_run) return;
 
-  traces.fingerprint = fingerprint.value();
-  CheckpointFolder folder(output.path(), traces.fingerprint);
   GatherWork work(problem, plan, survey, traces, output.path(), folder, timetable);
   const Batch batch{"modelling", request.ranks, problem.crew, request.resume};
   log_ending(run_batch(batch, plan, folder, work, timetable), {output.path()}, timetable);
@@ -160,7 +163,7 @@ void run_migration(const JobRequest& request) {
   const rtm::Problem& problem = setting.problem;
   const rtm::Grid grid = problem.earth.grid;
   const Imaging imaging = read_imaging(job, setting);
-  const Recording recording = read_recording(job);
+  const Recording recording = read_recording(job, setting.inputs);
   Fingerprint fingerprint = fingerprint_of(job, "survey", setting, timetable);
   RecordedSurvey survey = timed(timetable, "checking gathers", [&] {
     return RecordedSurvey(recording, grid, setting.frame, imaging.direct_mute, request.ranks);

@@ -150,12 +150,13 @@ TEST_CASE("A turned grid's x axis points along its rotation", "[job]") {
 }
 
 TEST_CASE_METHOD(Job, "Several files of gathers may be listed or matched", "[job]") {
-  for (const char* name : {"b.sgy", "a.sgy", "c.su"}) box.write(name, "");
+  for (const char* name : {"b.sgy", "a.sgy", "c.su", "vp.sg"}) box.write(name, "");
   const auto files = [&](const std::string& value) {
-    return io::read_recording(file({"data.shots=" + value})).files;
+    return io::read_recording(file({"data.shots=" + value}), {box / "vp.sg"}).files;
   };
   CHECK(files(R"(["c.su", "*.sgy"])") == std::vector{box / "c.su", box / "a.sgy", box / "b.sgy"});
   CHECK_THROWS_WITH(files(R"(["a.sgy", "./?.sgy"])"), Contains("twice"));
+  CHECK_THROWS_WITH(files("*.sg*"), Contains("vp.sg, which is not gathers"));
   CHECK_THROWS_WITH(files("*.segy"), Contains("no file matches"));
 }
 
