@@ -241,7 +241,12 @@ RowVector<T> sum_of_rows(const Row<Pack<T>>& fields) {
 /// The fields of the rows table[indices[lane]].
 template <class T>
 Row<Pack<T>> look_up(const Row<T>* table, Ints indices) {
-  return rows_to_packs<T>([&](int lane) { return RowVector<T>::load(table[indices[lane]]); });
+  const Ints offsets = indices * int{sizeof(Row<T>)};
+  const auto* const bytes = reinterpret_cast<const char*>(table);
+  return rows_to_packs<T>([&](int lane) {
+    return RowVector<T>::load(
+        *reinterpret_cast<const Row<T>*>(bytes + lane_in_memory(offsets, lane)));
+  });
 }
 
 /// Lane i is table[indices[i]]. The table is aligned to a pack, and holds `size` entries and room

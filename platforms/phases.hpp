@@ -9,7 +9,8 @@ namespace lilliput {
 
 /// On the device, and zero between launches.
 struct PhaseCounters {
-  int started, finished;
+  int started;
+  alignas(64) int finished;  ///< apart, because waiting blocks read it all the time
 };
 
 namespace detail {

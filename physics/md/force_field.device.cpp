@@ -9,10 +9,6 @@
 namespace lilliput::md {
 namespace {
 
-/// From here on a GPU gains more by meeting the mesh in the search's order than it loses by
-/// waiting for the search.
-constexpr int atoms_for_sorted_mesh = 60'000;
-
 VolumeTerms volume_terms_of(const System& system, const ForceSettings& settings, const Plan& plan) {
   const std::vector<double>& q = system.charges;
   const double beta = plan.ewald_coefficient;
@@ -46,7 +42,7 @@ ForceField<Real>::ForceField(const Streams& streams, const System& system,
   team_.emplace(settings.ranks, plan_, system.atom_count(),
                 bundle_size * static_cast<int>(tables.bundles.size()));
   atoms_.cutoff = settings.cutoff;
-  set_up_atoms(system, shared, grid.slot_count(), tables.listed_count);
+  set_up_atoms(system, shared, grid.slot_count(), tables);
   set_up_pairs(system, settings, grid, brick);
   if (team_->takes_mesh()) set_up_mesh(system);
   set_up_listed(system, tables, shared);
@@ -55,7 +51,7 @@ ForceField<Real>::ForceField(const Streams& streams, const System& system,
 
 template <class Real>
 void ForceField<Real>::set_up_atoms(const System& system, const SharedState& shared, int slots,
-                                    int listed) {
+                                    const BondedTables& tables) {
   const int rows = system.atom_count() + 1;
   atoms_.count = system.atom_count();
   atoms_.positions = shared.positions;
@@ -68,8 +64,9 @@ void ForceField<Real>::set_up_atoms(const System& system, const SharedState& sha
   atoms_.pair_forces = owner_.zeros<ForceSum>(slots);
   atoms_.mesh_points = owner_.zeros<Row<Real>>(rows);
   atoms_.mesh_forces = owner_.zeros<Row<Real>>(rows);
-  atoms_.listed_count = listed;
-  atoms_.listed_forces = owner_.zeros<ForceSum>(listed + 1);
+  atoms_.listed_count = tables.listed_count;
+  atoms_.listed_bits = owner_.upload(tables.listed_bits);
+  atoms_.listed_forces = owner_.zeros<ForceSum>(tables.listed_count + 1);
 }
 
 template <class Real>
@@ -87,9 +84,7 @@ void ForceField<Real>::set_up_pairs(const System& system, const ForceSettings& s
 template <class Real>
 void ForceField<Real>::set_up_mesh(const System& system) {
   mesh_.atoms = atoms_;
-  if (!on_gpu || atoms_.count >= atoms_for_sorted_mesh)
-    mesh_.slot_atoms = search_->list().slot_atoms;
-  mesh_.slot_limit = search_->list().cluster_limit * cluster_size;
+  mesh_.slot_atoms = search_->list().slot_atoms;
   mesh_.size = {plan_.grid[0], plan_.grid[1], plan_.grid[2]};
   mesh_.order = plan_.spline_order;
   mesh_.beta = Real(plan_.ewald_coefficient);
@@ -97,6 +92,7 @@ void ForceField<Real>::set_up_mesh(const System& system) {
 
   mesh_.words = owner_.zeros<MeshWord<Real>>(mesh_.points());
   mesh_.grid = owner_.zeros<Real>(mesh_.points() + Mesh<Real>::grid_slack);
+  mesh_scratch_ = make_mesh_scratch(streams_.main.exec(), mesh_);
   solve_mesh_ = make_mesh_solver(streams_.main.exec(), mesh_);
 }
 
@@ -120,14 +116,6 @@ void ForceField<Real>::set_up_listed(const System& system, const BondedTables& t
 }
 
 template <class Real>
-void ForceField<Real>::launch_mesh(Control* control, Wanted wanted) {
-  const Exec& exec = streams_.main.exec();
-  spread_charges(exec, mesh_, control, mesh_scratch_);
-  solve_mesh_(control, wanted != Wanted::forces, wanted != Wanted::energies);
-  if (wanted != Wanted::energies) gather_forces(exec, mesh_, control, mesh_scratch_);
-}
-
-template <class Real>
 void ForceField<Real>::launch(Clock clock, Wanted wanted) {
   const Exec& main = streams_.main.exec();
   const Exec& pairs = streams_.pairs.exec();
@@ -138,7 +126,6 @@ void ForceField<Real>::launch(Clock clock, Wanted wanted) {
   started_.hold(bonded);
 
   search_->sort(pairs, clock);
-  sorted_.record(pairs);
   search_->build(pairs, clock);
   add_pair_forces(pairs, Pairs<Real>{atoms_, search_->list(), model_}, clock.control, measure,
                   pair_scratch_);
@@ -147,8 +134,18 @@ void ForceField<Real>::launch(Clock clock, Wanted wanted) {
   if (alone_) restrain(bonded, clock, measure);
 
   const bool mesh = wanted != Wanted::forces_without_mesh;
-  if (mesh_.slot_atoms != nullptr) sorted_.hold(main);
-  if (mesh && team_->takes_mesh()) launch_mesh(clock.control, wanted);
+
+  if (team_->takes_mesh()) {
+    if (mesh) spread_charges(main, mesh_, clock.control, mesh_scratch_);
+    if (clock.offset == 0) {  // once in each graph, and out of the mesh's way
+      spread_.record(main);
+      spread_.hold(bonded);
+      regroup_charges(bonded, mesh_, mesh_scratch_);
+    }
+    if (mesh) solve_mesh_(clock.control, measure, wanted != Wanted::energies);
+    if (mesh && wanted != Wanted::energies)
+      gather_forces(main, mesh_, clock.control, mesh_scratch_);
+  }
 
   paired_.record(pairs);
   bonded_done_.record(bonded);
@@ -169,7 +166,10 @@ void ForceField<Real>::discard_forces() const {
   const Atoms<Real> atoms = atoms_;
   for_each(
       streams_.main.exec(), "md::forces::discard", search_->list().slot_count(),
-      KOKKOS_LAMBDA(Index i) { atoms.clear_force(static_cast<int>(i), static_cast<int>(i)); });
+      KOKKOS_LAMBDA(Index i) {
+        atoms.pair_forces[i] = {};
+        if (i < atoms.listed_count) atoms.listed_forces[i] = {};
+      });
 }
 
 template <class Real>

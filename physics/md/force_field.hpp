@@ -62,17 +62,17 @@ class ForceField {
   const VolumeTerms& volume_terms() const { return volume_terms_; }
 
  private:
-  void set_up_atoms(const System& system, const SharedState& shared, int slots, int listed);
+  void set_up_atoms(const System& system, const SharedState& shared, int slots,
+                    const BondedTables& tables);
   void set_up_pairs(const System& system, const ForceSettings& settings, const SearchGrid& grid,
                     const Vector& brick);
   void set_up_mesh(const System& system);
   void set_up_listed(const System& system, const BondedTables& tables, const SharedState& shared);
   void restrain(const Exec& exec, Clock clock, bool measure) const;
-  void launch_mesh(Control* control, Wanted wanted);
 
   const Streams& streams_;
   bool alone_;
-  Event started_, sorted_, paired_, bonded_done_;
+  Event started_, spread_, paired_, bonded_done_;
   Plan plan_;
   Owner owner_;
   Atoms<Real> atoms_{};

@@ -95,16 +95,17 @@ void append_cmaps(BondedTables& tables, const System& system) {
   });
 }
 
-int count_listed(const System& system, const std::vector<int>& bonded_atoms) {
-  int count = 0;
-  for (const int atom : bonded_atoms) count = max(count, atom + 1);
-  for (const auto& restraint : system.position_restraints) count = max(count, restraint.atom + 1);
+void mark_listed(BondedTables& tables, const System& system) {
+  tables.listed_bits.resize(system.atom_count() / 32 + 1);
+  const auto mark = [&](int atom) {
+    tables.listed_bits[atom / 32] |= 1U << atom % 32;
+    tables.listed_count = max(tables.listed_count, atom + 1);
+  };
+  std::for_each(tables.atoms.begin(), tables.atoms.end(), mark);
+  for (const auto& restraint : system.position_restraints) mark(restraint.atom);
   for (const auto& restraint : system.geometric_restraints) {
-    for (const std::vector<int>& site : restraint.sites) {
-      for (const int atom : site) count = max(count, atom + 1);
-    }
+    for (const auto& site : restraint.sites) std::for_each(site.begin(), site.end(), mark);
   }
-  return count;
 }
 
 }  // namespace
@@ -128,7 +129,7 @@ BondedTables::BondedTables(const System& system) {
   append(*this, Bonded::far_exclusion, loose_exclusions(system), [&](const Pair& pair) {
     return std::array{system.charges[pair.atoms[0]] * system.charges[pair.atoms[1]]};
   });
-  listed_count = count_listed(system, atoms);
+  mark_listed(*this, system);
 }
 
 }  // namespace lilliput::md

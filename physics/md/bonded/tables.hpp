@@ -36,8 +36,9 @@ struct BondedTables {
   std::vector<Bundle> bundles;
   std::vector<int> atoms;
   std::vector<double> parameters;
-  std::vector<double> cmap_cells;  ///< 16 coefficients each
-  int listed_count = 0;            ///< one more than the last atom in any term or restraint
+  std::vector<double> cmap_cells;          ///< 16 coefficients each
+  std::vector<std::uint32_t> listed_bits;  ///< by atom: whether it is in any term or restraint
+  int listed_count = 0;                    ///< one more than the last such atom
 };
 
 }  // namespace lilliput::md

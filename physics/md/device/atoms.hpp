@@ -48,6 +48,11 @@ struct Atoms {
 
   int listed_count;  ///< later atoms, the solvent as a rule, are in no bonded term or restraint
   ForceSum* listed_forces;
+  const std::uint32_t* listed_bits;  ///< by atom: whether it is in any
+
+  LILLIPUT_INLINE bool is_listed(unsigned atom) const {
+    return (listed_bits[atom / 32] >> atom % 32 & 1) != 0;
+  }
 
   Tallies tallies;
 
@@ -103,13 +108,13 @@ struct Atoms {
   }
 
   LILLIPUT_INLINE Vector force(int atom, double mesh_weight) const {
-    const ForceSum listed = listed_forces[min(atom, listed_count)];
+    const ForceSum listed = listed_forces[is_listed(atom) ? atom : listed_count];
     return nonbonded_force(atom, mesh_weight) + decode_force<Real>(listed);
   }
 
   LILLIPUT_INLINE void clear_force(int atom, int slot) const {
     pair_forces[slot] = {};
-    if (atom < listed_count) listed_forces[atom] = {};
+    if (is_listed(atom)) listed_forces[atom] = {};
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include "physics/md/geometry.hpp"
 #include "platforms/math.hpp"
+#include "platforms/quick_math.hpp"
 #include "platforms/row.hpp"
 
 namespace lilliput::md {
@@ -49,6 +50,12 @@ LILLIPUT_INLINE Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// a factor + b, each part rounded once.
+template <class T>
+LILLIPUT_INLINE Vec3<T> multiply_add(const Vec3<T>& a, const T& factor, const Vec3<T>& b) {
+  return {fma(a.x, factor, b.x), fma(a.y, factor, b.y), fma(a.z, factor, b.z)};
+}
+
 /// The product axis by axis.
 template <class T>
 LILLIPUT_INLINE Vec3<T> times(const Vec3<T>& a, const Vec3<T>& b) {
@@ -57,7 +64,7 @@ LILLIPUT_INLINE Vec3<T> times(const Vec3<T>& a, const Vec3<T>& b) {
 
 template <class T>
 LILLIPUT_INLINE Vec3<T> unit(const Vec3<T>& a) {
-  return a * rsqrt(dot(a, a));
+  return a * quick_rsqrt(dot(a, a));
 }
 
 inline Vector vector_of(const Point& point) { return {point[0], point[1], point[2]}; }

@@ -6,6 +6,15 @@
 
 namespace lilliput::md {
 
+/// values[index], without taking the array out of registers.
+template <class T, int Size>
+LILLIPUT_INLINE T pick(const T (&values)[Size], int index) {
+  T picked = values[0];
+  LILLIPUT_UNROLL
+  for (int k = 1; k < Size; ++k) picked = k == index ? +values[k] : picked;
+  return picked;
+}
+
 /// Calls `store(i, load(i))` for i = first, first + step, ... below `end`, with many loads in
 /// flight.
 template <class Load, class Store>

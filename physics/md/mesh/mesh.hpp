@@ -18,8 +18,7 @@ using MeshWord = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, s
 template <class Real>
 struct Mesh {
   Atoms<Real> atoms;
-  const int* slot_atoms;  ///< the order in which to take the atoms; a GPU can do without
-  int slot_limit;
+  const int* slot_atoms;  ///< the order in which the pack traversal takes the atoms
 
   Vec3<int> size;  ///< z runs fastest
   int order;
@@ -33,6 +32,14 @@ struct Mesh {
 
   LILLIPUT_INLINE Index points() const { return Index{size.x} * size.y * size.z; }
 };
+
+/// Makes the scratch that the calls below share.
+template <class Real>
+std::any make_mesh_scratch(const Exec& exec, const Mesh<Real>& mesh);
+
+/// Notes where the atoms are now, which speeds up later spreading and changes no bit of it.
+template <class Real>
+void regroup_charges(const Exec& exec, const Mesh<Real>& mesh, std::any& scratch);
 
 /// Fills the words or the grid, and clears the net force.
 template <class Real>
@@ -100,6 +107,9 @@ LILLIPUT_INLINE Vec3<V> mesh_force(const Lattice<Real>& inverse, const Vec3<int>
                                    const Vec3<V>& slopes, V charge) {
   return inverse.project(times(slopes, size.as<Real>().template as<V>())) * -charge;
 }
+
+/// For 0 <= index < 2 size.
+LILLIPUT_INLINE int wrapped(int index, int size) { return index >= size ? index - size : index; }
 
 LILLIPUT_INLINE int wave_number(int index, int size) {
   return 2 * index > size ? index - size : index;

@@ -201,8 +201,17 @@ void pad_plane(const Mesh<Real>& mesh, Grids<Real>& grids, Index x) {
 }  // namespace
 
 template <class Real>
+std::any make_mesh_scratch(const Exec& /*exec*/, const Mesh<Real>& mesh) {
+  return Grids<Real>(mesh);
+}
+
+// The pair search's order serves.
+template <class Real>
+void regroup_charges(const Exec& /*exec*/, const Mesh<Real>& /*mesh*/, std::any& /*scratch*/) {}
+
+template <class Real>
 void spread_charges(const Exec& exec, const Mesh<Real>& mesh, Control* control, std::any& scratch) {
-  auto& grids = kept_in<Grids<Real>>(scratch, mesh);
+  auto& grids = std::any_cast<Grids<Real>&>(scratch);
   const Padding& padding = grids.padding;
   const int slots = control->cluster_count * cluster_size;
   for (auto& own : grids.charges) own.touched.assign(padding.planes, 0);
@@ -222,7 +231,7 @@ void spread_charges(const Exec& exec, const Mesh<Real>& mesh, Control* control, 
 
 template <class Real>
 void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control, std::any& scratch) {
-  auto& grids = kept_in<Grids<Real>>(scratch, mesh);
+  auto& grids = std::any_cast<Grids<Real>&>(scratch);
   const int slots = control->cluster_count * cluster_size;
   const auto inverse = control->cell.inverse.as<Real>();
   for_each(exec, "md::mesh::pad", grids.padding.planes,
@@ -239,6 +248,10 @@ void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control, s
   });
 }
 
+template std::any make_mesh_scratch(const Exec&, const Mesh<float>&);
+template std::any make_mesh_scratch(const Exec&, const Mesh<double>&);
+template void regroup_charges(const Exec&, const Mesh<float>&, std::any&);
+template void regroup_charges(const Exec&, const Mesh<double>&, std::any&);
 template void spread_charges(const Exec&, const Mesh<float>&, Control*, std::any&);
 template void spread_charges(const Exec&, const Mesh<double>&, Control*, std::any&);
 template void gather_forces(const Exec&, const Mesh<float>&, Control*, std::any&);

@@ -55,6 +55,11 @@ struct TileMemory {
   Complex<Real> values[tile_capacity];
 };
 
+/// Exact for numbers as small as a tile's.
+LILLIPUT_INLINE int quotient(int a, int b) {
+  return static_cast<int>((static_cast<float>(a) + 0.5F) * reciprocal(static_cast<float>(b)));
+}
+
 /// A block's pencils. Each thread serves one of them, from `first` on in steps of `step`.
 template <class Real>
 class Pencils {
@@ -101,11 +106,6 @@ class Pencils {
   const int number;  ///< among the pencils of all blocks
 
  private:
-  /// Exact for numbers as small as a tile's.
-  LILLIPUT_INLINE static int quotient(int a, int b) {
-    return static_cast<int>((static_cast<float>(a) + 0.5F) * reciprocal(static_cast<float>(b)));
-  }
-
   template <int Radix, bool Forward>
   LILLIPUT_INLINE void run(const Pass& pass) const {
     LILLIPUT_NO_UNROLL
@@ -210,22 +210,23 @@ struct Sweeps {
     for (int k = pencil.first; k < end; k += pencil.step) line[k * z.size] = pencil[k];
   }
 
-  /// Here the pencils are rows in memory, so adjacent threads move adjacent values of one of them.
-  LILLIPUT_INLINE void along_z(Block block, TileMemory<Real>& memory, const Cell& cell,
-                               bool measure) const {
+  /// Here the block's pencils lie end to end in memory.
+  template <bool Measure>
+  LILLIPUT_INLINE void along_z(Block block, TileMemory<Real>& memory, const Cell& cell) const {
     const Pencils<Real> pencil(z, block, memory);
     const Influence<Real> influence(cell, beta);
-    const int row = block.thread / pencil.step;
-    const int number = block.index * z.pencils() + row;
-    const int first = block.thread % pencil.step;
-    const int end = number < waves_x() * y.size ? z.size : 0;
+    const int rows = min(z.pencils(), waves_x() * y.size - block.index * z.pencils());
+    Complex<Real>* const run = spectrum + block.index * z.pencils() * z.size;
+    const auto in_tile = [&](int i) -> Complex<Real>& {
+      const int row = quotient(i, z.size);
+      return pencil.at(row, i - row * z.size);
+    };
     const Complex<Real> wave_y = y.waves[pencil.number % y.size];
     const int wave_x = pencil.number / y.size;
     const Real weight = x.waves[x.place_of_wave[min(wave_x, waves_x() - 1)]].im * wave_y.im;
-    Complex<Real>* const line = spectrum + number * z.size;
     copy_strided(
-        first, end, pencil.step, [&](int k) { return line[k]; },
-        [&](int k, Complex<Real> value) { pencil.at(row, k) = value; });
+        block.thread, rows * z.size, block_size, [&](int i) { return run[i]; },
+        [&](int i, Complex<Real> value) { in_tile(i) = value; });
     pencil.template transform<true>();
 
     Real energy = 0;
@@ -235,30 +236,42 @@ struct Sweeps {
         [&](int k) { return z.waves[k]; },
         [&](int k, Complex<Real> wave_z) {
           const auto mode = influence.at(Vec3<Real>{Real(wave_x), wave_y.re, wave_z.re},
-                                         weight * wave_z.im, [](Real v) { return std::exp(v); });
+                                         weight * wave_z.im, [](Real v) { return quick_exp(v); });
           const Real part = pencil[k].norm() * mode.factor;
           pencil[k] = pencil[k] * mode.factor;
           energy += part;
           virial += mode.strain * part;
         });
-    if (measure) {
+    if constexpr (Measure) {
       const Real share = Influence<Real>::share(wave_x, x.size);
       tally_warp(tallies, Term::coulomb, block.index, energy * share);
       tally_warp(tallies, tally::virial, block.index, virial * share);
     }
     pencil.template transform<false>();
-    for (int k = first; k < end; k += pencil.step) line[k] = pencil.at(row, k);
+    for (int i = block.thread; i < rows * z.size; i += block_size) run[i] = in_tile(i);
   }
 };
+
+template <class Real>
+constexpr int resident_blocks = std::is_same_v<Real, float> ? 8 : 4;
+
+template <bool Measure, class Real>
+void convolve(const Exec& exec, const Sweeps<Real>& sweeps, const Control* control) {
+  for_each_block<block_size, resident_blocks<Real>, TileMemory<Real>>(
+      exec, "md::mesh::convolve", divide_up(sweeps.waves_x() * sweeps.y.size, sweeps.z.pencils()),
+      KOKKOS_LAMBDA(Block block, TileMemory<Real> & memory) {
+        sweeps.template along_z<Measure>(block, memory, control->cell);
+      });
+}
 
 template <class Real>
 void solve(const Exec& exec, const Sweeps<Real>& sweeps, const Control* control, bool measure,
            bool potential) {
   using Memory = TileMemory<Real>;
-  constexpr int resident = std::is_same_v<Real, float> ? 8 : 4;
+  constexpr int resident = resident_blocks<Real>;
   const int blocks_x = divide_up(sweeps.pairs(), sweeps.x.pencils());
   const int blocks_y = divide_up(sweeps.waves_x() * sweeps.z.size, sweeps.y.pencils());
-  const int blocks_z = divide_up(sweeps.waves_x() * sweeps.y.size, sweeps.z.pencils());
+
   for_each_block<block_size, resident, Memory>(
       exec, "md::mesh::forward_x", blocks_x,
       KOKKOS_LAMBDA(Block block, Memory & memory) { sweeps.forward_x(block, memory); });
@@ -266,10 +279,7 @@ void solve(const Exec& exec, const Sweeps<Real>& sweeps, const Control* control,
       exec, "md::mesh::forward_y", blocks_y, KOKKOS_LAMBDA(Block block, Memory & memory) {
         sweeps.template along_y<true>(block, memory);
       });
-  for_each_block<block_size, resident, Memory>(
-      exec, "md::mesh::convolve", blocks_z, KOKKOS_LAMBDA(Block block, Memory & memory) {
-        sweeps.along_z(block, memory, control->cell, measure);
-      });
+  (measure ? convolve<true, Real> : convolve<false, Real>)(exec, sweeps, control);
   if (!potential) return;
   for_each_block<block_size, resident, Memory>(
       exec, "md::mesh::inverse_y", blocks_y, KOKKOS_LAMBDA(Block block, Memory & memory) {

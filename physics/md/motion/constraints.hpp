@@ -30,10 +30,10 @@ LILLIPUT_INLINE void settle(const WaterShape& shape, const Vec3<V>* before, Vec3
   const Vec3<V> c1 = in_frame(oxygen + to_second);
   const V oxygen_z = dot(oxygen, ez);
 
-  const auto cosine_of = [](V sine) { return sqrt(V(1) - sine * sine); };
-  const V sin_phi = oxygen_z * (1 / shape.oxygen_height);
+  const auto cosine_of = [](V sine) { return quick_sqrt(V(1) - sine * sine); };
+  const V sin_phi = oxygen_z * quick_reciprocal(shape.oxygen_height);
   const V cos_phi = cosine_of(sin_phi);
-  const V sin_psi = (b1.z - c1.z) / (cos_phi * (2 * shape.half_span));
+  const V sin_psi = (b1.z - c1.z) * quick_reciprocal(cos_phi * (2 * shape.half_span));
   const V span = cosine_of(sin_psi) * shape.half_span;
   const V lean = sin_psi * sin_phi * shape.half_span;
   const V b2_y = cos_phi * -shape.hydrogen_depth - lean;
@@ -43,7 +43,8 @@ LILLIPUT_INLINE void settle(const WaterShape& shape, const Vec3<V>* before, Vec3
   const V beta = span * (b0.y - c0.y) + b0.x * b2_y + c0.x * c2_y;
   const V gamma = b0.x * b1.y - b1.x * b0.y + c0.x * c1.y - c1.x * c0.y;
   const V norm = alpha * alpha + beta * beta;
-  const V sin_theta = (alpha * gamma - beta * sqrt(norm - gamma * gamma)) / norm;
+  const V sin_theta =
+      (alpha * gamma - beta * quick_sqrt(norm - gamma * gamma)) * quick_reciprocal(norm);
   const V cos_theta = cosine_of(sin_theta);
 
   const Vec3<V> turned_x = ex * cos_theta + ey * sin_theta;
@@ -58,7 +59,7 @@ template <int N>
 LILLIPUT_INLINE void solve(double (&a)[N][N], double (&b)[N]) {
   LILLIPUT_UNROLL
   for (int pivot = 0; pivot < N; ++pivot) {
-    const double inverse = 1 / a[pivot][pivot];
+    const double inverse = quick_reciprocal(a[pivot][pivot]);
     b[pivot] *= inverse;
     LILLIPUT_UNROLL
     for (int column = pivot + 1; column < N; ++column) a[pivot][column] *= inverse;
@@ -114,11 +115,11 @@ class Bisector {
     LILLIPUT_UNROLL
     for (int i = 0; i < 2; ++i) {
       const Vec3<V> bond = atoms[i + 1] - atoms[0];
-      inverse_length_[i] = rsqrt(dot(bond, bond));
+      inverse_length_[i] = quick_rsqrt(dot(bond, bond));
       bond_[i] = bond * inverse_length_[i];
     }
     const Vec3<V> sum = bond_[0] + bond_[1];
-    const V inverse_sum = rsqrt(dot(sum, sum));
+    const V inverse_sum = quick_rsqrt(dot(sum, sum));
     direction_ = sum * inverse_sum;
     distance_ = V(distance);
     lever_ = inverse_sum * distance;

@@ -71,6 +71,7 @@ class Step {
   }
 
   LILLIPUT_INLINE void kick(TileState& tile, int place, int atom, const Vec3<float>& noise) const {
+    prefetch(atoms_.images + atom);
     const Row<double> position = atoms_.positions[atom];
     const Vector force = atoms_.force(atom, mesh_weight_);
     Vector velocity = xyz(atoms_.velocities[atom]) * (velocity_scale_ * (1 - motion_.friction)) +
@@ -144,7 +145,7 @@ class Step {
       const Vector mean = (xyz(stored) * velocity_scale_ + velocity) * 0.5;
       const Vector squares{dot(xyz(stored), xyz(stored)), dot(velocity, velocity),
                            dot(mean, mean) * (1 + motion_.friction)};
-      kinetic_ += squares * (0.5 / inverse_mass);
+      kinetic_ += squares * (0.5 * quick_reciprocal(inverse_mass));
     }
   }
 

@@ -20,7 +20,6 @@ void prefetch_tile(const Motion<Real>& motion, int index) {
     const int slot = motion.atoms.anchors[atom].slot;
     __builtin_prefetch(motion.atoms.pair_forces + slot, 1);
     __builtin_prefetch(motion.atoms.sites + slot, 1);
-    __builtin_prefetch(motion.atoms.images + atom);
   }
 }
 

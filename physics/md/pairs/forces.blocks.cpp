@@ -62,27 +62,27 @@ template <class Kind, class Real>
 LILLIPUT_INLINE RunSums<Real> pair_loop(const Pairs<Real>& pairs, const ClusterFrame<Real>& frame,
                                         WarpMemory<Real>& memory, const ListHead& head, int cluster,
                                         int begin) {
-  const Index first = Index{cluster} * pairs.list.capacity + warp::lane();
-  const int* const entries = pairs.list.entries + first;
-  const int* const details = pairs.list.details + first;
+  const Index first = Index{cluster} * pairs.list.capacity + begin + warp::lane();
+  const int* entries = pairs.list.entries + first;
+  const int* details = pairs.list.details + first;
   const int end = min(head.count, begin + run_length * warp::size);
-  const int last = (end - 1) & -warp::size;
 
-  // Entries are fetched two chunks ahead, and their sites one.
-  int code = load_once(entries + begin);
-  int next_code = load_once(entries + min(begin + warp::size, last));
-  int detail = begin < head.typed ? load_once(details + begin) : 0;
+  // Entries are fetched two chunks ahead, and their sites one. Those beyond the end go unused.
+  int code = load_once(entries);
+  int next_code = begin + warp::size < end ? load_once(entries + warp::size) : code;
+  int detail = begin < head.typed ? load_once(details) : 0;
   Site<Real> site = pairs.atoms.sites[code & entry::slot_mask];
   RunSums<Real> sums{};
   for (int start = begin; start < end; start += warp::size) {
     const WarpChunk<Real> chunk{
         {frame.template locate<Real>(site, code), detail}, pairs.model, memory.members};
     const int slot = code & entry::slot_mask;
-
+    entries += warp::size;
+    details += warp::size;
     code = next_code;
     site = pairs.atoms.sites[code & entry::slot_mask];
-    next_code = load_once(entries + min(start + 2 * warp::size, last));
-    detail = start + warp::size < head.typed ? load_once(details + start + warp::size) : 0;
+    if (start + 2 * warp::size < end) next_code = load_once(entries + warp::size);
+    detail = start + warp::size < head.typed ? load_once(details) : 0;
     memory.chute.add(pairs.atoms.pair_forces, slot,
                      interact<Kind>(pairs.model, memory.members, head, start, chunk, sums));
   }
@@ -118,7 +118,10 @@ template <class Kind, class Real>
 void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, bool measure) {
   constexpr int resident_blocks = std::is_same_v<Real, double> ? 2 : 4;
   // A small system leaves a quarter of the registers to the mesh, whose chain of kernels is longer.
-  const int per_unit = pairs.atoms.count < 100'000 ? 3 : 4;
+  const int per_unit = getenv("MD_UNIT")             ? atoi(getenv("MD_UNIT"))
+                       : pairs.atoms.count < 100'000 ? 3
+                                                     : 4;  // KNOB
+
   const int blocks =
       min(divide_up(pairs.list.cluster_limit, warps_per_block), per_unit * parallel_units());
   const int warps = blocks * warps_per_block;

@@ -117,10 +117,10 @@ LILLIPUT_INLINE PairTerm<V> van_der_waals(const PairModel<Real>& model, const Li
   }
 }
 
-/// The force of member `i` on the listed atoms.
+/// Adds the force of member `i` on the listed atoms to `total`, and its opposite to the sums.
 template <class Kind, bool Masked, class Real, class Listed, class V>
-LILLIPUT_INLINE Vec3<V> pair_force(const PairModel<Real>& model, const Row<Real>& member, int i,
-                                   bool typed, const Listed& chunk, RunSums<V>& sums) {
+LILLIPUT_INLINE void add_pair(const PairModel<Real>& model, const Row<Real> member, int i,
+                              bool typed, const Listed& chunk, Vec3<V>& total, RunSums<V>& sums) {
   using Int = decltype(chunk.detail);
   const auto has_bit = [&](int shift) { return (chunk.detail & 1 << (shift + i)) != Int(0); };
   const Vec3<V> d = xyz(chunk.at) - xyz(member).template as<V>();
@@ -146,7 +146,9 @@ LILLIPUT_INLINE Vec3<V> pair_force(const PairModel<Real>& model, const Row<Real>
       sums.lennard_jones += select(Masked ? counted & !excluded : counted, energy, V(0));
     }
   }
-  return d * select(counted, force, V(0));
+  force = select(counted, force, V(0));
+  total = multiply_add(d, force, total);
+  sums.forces[i] = multiply_add(d, -force, sums.forces[i]);
 }
 
 /// Gives the force on the listed atoms. Only the first `Typed` members get Lennard-Jones terms.
@@ -155,9 +157,7 @@ LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Rea
                                  const Listed& chunk, RunSums<V>& sums) {
   Vec3<V> total{V(0), V(0), V(0)};
   const auto add_member = [&](int i) {
-    const Vec3<V> force = pair_force<Kind, Masked>(model, members.at[i], i, i < Typed, chunk, sums);
-    total += force;
-    sums.forces[i] -= force;
+    add_pair<Kind, Masked>(model, members.at[i], i, i < Typed, chunk, total, sums);
   };
   if constexpr (Kind::screening == Screening::exact) {
     LILLIPUT_NO_UNROLL

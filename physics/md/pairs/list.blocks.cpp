@@ -1,6 +1,7 @@
 // One warp builds each list.
 #include "physics/md/device/warp_sums.hpp"
 #include "physics/md/pairs/neighbourhood.hpp"
+#include "platforms/machine.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -213,8 +214,9 @@ class ListBuilder {
 template <class Real>
 void build_lists(const Exec& exec, const Search<Real>& search, Clock clock, std::any& /*scratch*/) {
   // Few enough blocks to skip quickly when the search is not due.
-  const int blocks = min(divide_up(search.list.cluster_limit, warps_per_block), 2048);
-  for_each_block<warps_per_block * warp::size, 5, BlockMemory>(
+  const int blocks =
+      min(divide_up(search.list.cluster_limit, warps_per_block), 18 * parallel_units());
+  for_each_block<warps_per_block * warp::size, 6, BlockMemory>(
       exec, "md::list::build", blocks, KOKKOS_LAMBDA(Block block, BlockMemory & memory) {
         if (!clock.search_is_due()) return;
         const ClusterShare share = search.list.share;

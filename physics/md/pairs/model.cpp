@@ -55,9 +55,10 @@ std::vector<Row<float>> fit_tables(const Function& screened, const Function& smo
   const float end = std::ldexp(1.0F, std::ilogb(cutoff2 * (1 - 1e-12)) + 1);
   std::vector<Row<float>> table;
   for (const Function& f : {screened, Function([&](double r2) { return -smooth(r2); })}) {
-    for (const auto& c : fit_spline_table(f, table_start, end)) {
-      table.push_back({c[0], c[1], c[2], c[3]});
-    }
+    auto cubics = fit_spline_table(f, table_start, end);
+    // All pairs beyond the cutoff then read one entry.
+    cubics.resize(interval_of<int>(std::nextafter(static_cast<float>(cutoff2), 0.0F)) + 1);
+    for (const auto& c : cubics) table.push_back({c[0], c[1], c[2], c[3]});
   }
   return table;
 }

@@ -6,6 +6,7 @@
 
 #include "physics/md/device/vector.hpp"
 #include "physics/md/settings.hpp"
+#include "physics/md/spline_table.hpp"
 #include "physics/md/system.hpp"
 
 namespace lilliput::md {
@@ -22,6 +23,12 @@ inline constexpr double polynomial_reach = 2.85;
 
 /// The tables start at this r^2, below the distance of any extra point from its oxygen.
 inline constexpr float table_start = 0x1p-7F;
+
+template <class Int, class V>
+LILLIPUT_INLINE Int interval_of(V r2) {
+  return (bit_cast<Int>(r2) >> spline_table_shift) -
+         (bit_cast<int>(+table_start) >> spline_table_shift);
+}
 
 template <class Real>
 struct PairModel {

@@ -183,7 +183,7 @@ template <class Real>
 void sort_atoms(const Exec& exec, const Search<Real>& search, Clock clock) {
   const Sort<Real> sort{search, clock};
   if constexpr (on_gpu) {
-    const int threads = min(search.list.slot_count(), 512 * parallel_units());
+    const int threads = min(search.list.slot_count(), 1024 * parallel_units());
     for_each_in_phases(exec, "md::search::sort", threads, search.phase_counters, sort);
   } else if (sort.wanted()) {
     for (int phase = 0; phase < Sort<Real>::phases; ++phase) {

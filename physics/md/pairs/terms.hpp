@@ -38,7 +38,7 @@ LILLIPUT_INLINE V polynomial(const Real (&c)[screening_terms], V t) {
 template <class V, class Int>
 LILLIPUT_INLINE V spline(const Row<float>* table, int size, V r2, Int offset) {
   const Int bits = bit_cast<Int>(r2);
-  const Int interval = (bits - bit_cast<int>(+table_start)) >> spline_table_shift;
+  const Int interval = interval_of<Int>(r2);
   const Row<V> c = look_up(table, max(min(interval, Int(size - 1)), Int(0)) + offset);
   const V d = r2 - bit_cast<V>(bits & -(1 << spline_table_shift));
   return fma(d, fma(d, fma(d, c.w, c.z), c.y), c.x);

@@ -20,11 +20,8 @@ struct Stencil {
       : x(point.x, mesh.size.x, mesh.order), y(point.y, mesh.size.y, mesh.order) {
     const Axis along(point.z, mesh.size.z, mesh.order);
     z = wrapped(along.first + min(lane, mesh.order - 1), mesh.size.z);
-    LILLIPUT_UNROLL
-    for (int k = 0; k < Width; ++k) {
-      z_weight = k == lane ? along.weight[k] : z_weight;
-      z_slope = k == lane ? along.slope[k] : z_slope;
-    }
+    z_weight = pick(along.weight, lane);
+    z_slope = pick(along.slope, lane);
   }
 
   template <class Visit>
@@ -39,42 +36,7 @@ struct Stencil {
       }
     }
   }
-
-  LILLIPUT_INLINE static int wrapped(int index, int size) {
-    return index >= size ? index - size : index;
-  }
 };
-
-template <int Width, class Real>
-int blocks_for(const Mesh<Real>& mesh) {
-  return divide_up(mesh.slot_atoms != nullptr ? mesh.slot_limit : mesh.atoms.count,
-                   block_size / Width);
-}
-
-/// Threads left over get the atom after the last, which has no charge.
-template <int Width, class Real>
-LILLIPUT_INLINE int atom_of(const Mesh<Real>& mesh, const Control& control, Block block) {
-  const int item = block.index * (block_size / Width) + block.thread / Width;
-  if (mesh.slot_atoms == nullptr) return min(item, mesh.atoms.count);
-  return item < control.cluster_count * cluster_size ? mesh.slot_atoms[item] : mesh.atoms.count;
-}
-
-template <int Width, class Real>
-void spread(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
-  for_each_block<block_size, Width == 4 ? 12 : 2, NothingShared>(
-      exec, "md::mesh::spread", blocks_for<Width>(mesh),
-      KOKKOS_LAMBDA(Block block, NothingShared&) {
-        const Row<Real> point = mesh.atoms.mesh_points[atom_of<Width>(mesh, *control, block)];
-        const Stencil<Width, Real> stencil(mesh, point, block.thread % Width);
-        const Real charge = point.w * mesh.words_per_charge * stencil.z_weight;
-        if (block.index == 0 && block.thread == 0) control->net_mesh_force = {};
-        if (charge == 0) return;
-        stencil.for_each_point(mesh, [&](int i, int j, int index) {
-          const Real share = charge * stencil.x.weight[i] * stencil.y.weight[j];
-          atomic_add(&mesh.words[index], static_cast<MeshWord<Real>>(rint(share)));
-        });
-      });
-}
 
 template <class Real>
 struct WarpTotals {
@@ -97,9 +59,11 @@ LILLIPUT_INLINE void add_net_force(Control& control, Block block, WarpTotals<Rea
 template <int Width, class Real>
 void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
   for_each_block<block_size, Width == 4 ? 8 : 2, WarpTotals<Real>>(
-      exec, "md::mesh::gather", blocks_for<Width>(mesh),
+      exec, "md::mesh::gather", divide_up(mesh.atoms.count, block_size / Width),
       KOKKOS_LAMBDA(Block block, WarpTotals<Real> & totals) {
-        const int atom = atom_of<Width>(mesh, *control, block);
+        // Threads left over get the atom after the last, which has no charge.
+        const int atom =
+            min(block.index * (block_size / Width) + block.thread / Width, mesh.atoms.count);
         const Row<Real> point = mesh.atoms.mesh_points[atom];
         const Stencil<Width, Real> stencil(mesh, point, block.thread % Width);
         Real level[Width] = {};
@@ -127,19 +91,11 @@ void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
 }  // namespace
 
 template <class Real>
-void spread_charges(const Exec& exec, const Mesh<Real>& mesh, Control* control,
-                    std::any& /*scratch*/) {
-  with_width(mesh.order, [&](auto width) { spread<decltype(width)::value>(exec, mesh, control); });
-}
-
-template <class Real>
 void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control,
                    std::any& /*scratch*/) {
   with_width(mesh.order, [&](auto width) { gather<decltype(width)::value>(exec, mesh, control); });
 }
 
-template void spread_charges(const Exec&, const Mesh<float>&, Control*, std::any&);
-template void spread_charges(const Exec&, const Mesh<double>&, Control*, std::any&);
 template void gather_forces(const Exec&, const Mesh<float>&, Control*, std::any&);
 template void gather_forces(const Exec&, const Mesh<double>&, Control*, std::any&);
 
