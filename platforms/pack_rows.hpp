@@ -263,6 +263,17 @@ Pack<T> look_up(const T* table, int size, Ints indices) {
   return gather(table, indices);
 }
 
+/// Lane i is table[indices[i] % 32]: one instruction where `lanes` is 16.
+inline Floats look_up_32(const float* table, Ints indices) {
+#if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && \
+    !defined(LILLIPUT_SCALAR)
+  return Floats::of(_mm512_permutex2var_ps(Floats::load(table).vector, __m512i(indices.vector),
+                                           Floats::load(table + lanes).vector));
+#else
+  return gather(table, indices & 31);
+#endif
+}
+
 /// Stores the lanes of `values` that `keep` names, in order, and may write a whole pack. Gives
 /// their number.
 inline int store_kept(Mask keep, Ints values, std::int32_t* to) {

@@ -13,4 +13,13 @@ LILLIPUT_INLINE void prefetch(const void* address) {
 #endif
 }
 
+/// The same, into the first level on a GPU too.
+LILLIPUT_INLINE void prefetch_nearest(const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
+#else
+  prefetch(address);
+#endif
+}
+
 }  // namespace lilliput

@@ -28,15 +28,6 @@ LILLIPUT_INLINE Real quick_exp(Real x) {
   return std::exp(x);
 }
 
-/// Asks for the cache line of an address that will soon be read.
-LILLIPUT_INLINE void prefetch(const void* address) {
-#if defined(__CUDA_ARCH__)
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(address)));
-#else
-  __builtin_prefetch(address);
-#endif
-}
-
 #if defined(__CUDA_ARCH__)
 // Each estimate has 20 good bits, and one step of third order completes it.
 

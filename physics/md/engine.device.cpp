@@ -13,6 +13,7 @@
 #include "physics/md/motion/leapfrog.hpp"
 #include "physics/md/motion/molecules.hpp"
 #include "physics/md/saved_words.hpp"
+#include "platforms/machine.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -398,6 +399,7 @@ class DeviceEngine final : public Engine {
 std::unique_ptr<Engine> make_engine(const System& system, const State& state,
                                     const DynamicsSettings& settings) {
   start_back_end();
+  use_one_cache_split();
   if (settings.forces.precision == Precision::full) {
     return std::make_unique<DeviceEngine<double>>(system, state, settings);
   }

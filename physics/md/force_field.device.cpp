@@ -75,6 +75,7 @@ void ForceField<Real>::set_up_pairs(const System& system, const ForceSettings& s
   const PairTables<Real> tables(system, settings, plan_.ewald_coefficient);
   model_ = tables.model;
   model_.force_table = owner_.upload(tables.force_table);
+  model_.short_tables = owner_.upload(tables.short_tables);
   model_.energy_table = owner_.upload(tables.energy_table);
   for (int k = 0; k < 3; ++k) model_.coefficients[k] = owner_.upload(tables.coefficients[k]);
   search_.emplace(streams_.main.exec(), system, atoms_, owner_.upload(tables.types), grid, brick,

@@ -13,7 +13,8 @@ namespace lilliput::md {
 
 enum class Precision { mixed, full };
 
-/// How the direct-space Coulomb force is computed. `automatic` takes the faster on this back end.
+/// How the direct-space Coulomb force is computed. `automatic` takes the fastest way that is as
+/// accurate as erfc and exp in single precision, which the polynomial is not.
 enum class DirectSpace { automatic, polynomial, table };
 
 struct ForceSettings {

@@ -29,6 +29,10 @@ std::int64_t free_device_memory() {
   return static_cast<std::int64_t>(free);
 }
 
+void use_one_cache_split() {
+  check(cudaDeviceSetCacheConfig(cudaFuncCachePreferEqual), "split its cache");
+}
+
 int parallel_units() {
   int device = 0;
   int count = 0;

@@ -38,7 +38,10 @@ TEST_CASE("Tables of any size are looked up", "[pack]") {
   for (int i = 0; i < size; ++i) table[i] = static_cast<float>(i * i);
   const Ints indices = Ints::generate([&](int lane) { return size - 1 - 3 * lane % size; });
   const Floats found = look_up(table.data(), size, indices);
-  for (int lane = 0; lane < lanes; ++lane) CHECK(found[lane] == table[indices[lane]]);
+  for (int lane = 0; lane < lanes; ++lane) {
+    CHECK(found[lane] == table[indices[lane]]);
+    CHECK(look_up_32(table.data(), indices)[lane] == table[indices[lane] % 32]);
+  }
 }
 
 TEST_CASE("Rows round to the nearest integers", "[pack]") {

@@ -77,6 +77,8 @@ LILLIPUT_INLINE Row<T> look_up(const Row<T>* table, int index) {
   return table[index];
 }
 
+LILLIPUT_INLINE float look_up_32(const float* table, int index) { return table[index & 31]; }
+
 template <class Function>
 LILLIPUT_INLINE double each_lane(double x, Function function) {
   return function(x);

@@ -7,18 +7,16 @@ namespace lilliput::md {
 
 static_assert(Tile::width == warp::size);
 
-namespace {
-
-template <int Warps, int Resident, class Real>
-void launch(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
-            bool measure) {
-  constexpr int block_size = Warps * Tile::width;
-  for_each_block<block_size, Resident, TileState>(
+template <class Real>
+void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
+                bool measure) {
+  constexpr int block_size = 4 * Tile::width;
+  for_each_block<block_size, 4, TileState>(
       exec, "md::leapfrog::step", motion.tile_count, KOKKOS_LAMBDA(Block block, TileState & tile) {
         const Tile layout = motion.tiles[block.index];
         constexpr int sector = 32;
         if (block.thread * sector < int{sizeof(Control)})
-          prefetch(reinterpret_cast<const char*>(clock.control) + block.thread * sector);
+          prefetch_nearest(reinterpret_cast<const char*>(clock.control) + block.thread * sector);
         if (clock.halted()) return;
         const int* const atoms = motion.tile_atoms + layout.first_atom;
         const int places = layout.members * Tile::width;
@@ -44,17 +42,6 @@ void launch(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_
           tally_warp(motion.atoms.tallies, tally::kinetic_before, block.index, step.kinetic());
         }
       });
-}
-
-}  // namespace
-
-template <class Real>
-void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
-                bool measure) {
-  if constexpr (std::is_same_v<Real, float>) {  // KNOB
-    if (getenv("MD_MOVE")) return launch<3, 8>(exec, motion, clock, mesh_weight, measure);
-  }
-  launch<4, 4>(exec, motion, clock, mesh_weight, measure);
 }
 
 template void move_tiles(const Exec&, const Motion<float>&, Clock, int, bool);

@@ -6,6 +6,7 @@
 #include "physics/md/motion/leapfrog.hpp"
 #include "physics/md/motion/noise.hpp"
 #include "physics/md/units.hpp"
+#include "platforms/prefetch.hpp"
 
 namespace lilliput::md {
 
@@ -71,7 +72,7 @@ class Step {
   }
 
   LILLIPUT_INLINE void kick(TileState& tile, int place, int atom, const Vec3<float>& noise) const {
-    prefetch(atoms_.images + atom);
+    prefetch_nearest(atoms_.images + atom);
     const Row<double> position = atoms_.positions[atom];
     const Vector force = atoms_.force(atom, mesh_weight_);
     Vector velocity = xyz(atoms_.velocities[atom]) * (velocity_scale_ * (1 - motion_.friction)) +

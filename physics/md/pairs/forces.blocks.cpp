@@ -17,9 +17,6 @@ struct WarpMemory {
 template <class Real>
 struct BlockMemory {
   WarpMemory<Real> of[warps_per_block];
-  /// The driver sizes a multiprocessor's shared memory for the kernel that runs. With this it
-  /// leaves enough for a block of the mesh's transforms beside it.
-  char room[5 << 10];
 };
 
 template <class Real>
@@ -118,10 +115,7 @@ template <class Kind, class Real>
 void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, bool measure) {
   constexpr int resident_blocks = std::is_same_v<Real, double> ? 2 : 4;
   // A small system leaves a quarter of the registers to the mesh, whose chain of kernels is longer.
-  const int per_unit = getenv("MD_UNIT")             ? atoi(getenv("MD_UNIT"))
-                       : pairs.atoms.count < 100'000 ? 3
-                                                     : 4;  // KNOB
-
+  const int per_unit = pairs.atoms.count < 100'000 ? 3 : 4;
   const int blocks =
       min(divide_up(pairs.list.cluster_limit, warps_per_block), per_unit * parallel_units());
   const int warps = blocks * warps_per_block;
@@ -145,8 +139,9 @@ void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, 
 template <class Real>
 void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* control,
                      bool measure, std::any& /*scratch*/) {
-  with_variant(pairs.model, measure,
-               [&](auto kind) { launch<decltype(kind)>(exec, pairs, control, measure); });
+  with_variant<Screening::table>(pairs.model, measure, [&](auto kind) {
+    launch<decltype(kind)>(exec, pairs, control, measure);
+  });
 }
 
 template void add_pair_forces(const Exec&, const Pairs<float>&, const Control*, bool, std::any&);

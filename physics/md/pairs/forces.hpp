@@ -31,20 +31,25 @@ struct Variant {
   static constexpr bool measure = Measure;
 };
 
-/// Calls `run` with the variant to use. Rare cases share one that does more than they need.
-template <class Real, class Run>
+/// Calls `run` with the variant to use. `Usual` is the traversal's faster form of table. Rare cases
+/// share a variant that does more than they need.
+template <Screening Usual, class Real, class Run>
 void with_variant(const PairModel<Real>& model, bool measure, const Run& run) {
+  const bool simplest = model.plain && !measure;
   if constexpr (std::is_same_v<Real, double>) {
     run(Variant<Screening::exact, false, true>{});
-  } else if (model.screening == Screening::table) {
-    if (model.plain && !measure) return run(Variant<Screening::table, true, false>{});
+  } else if (model.screening == Screening::polynomial) {
+    if (simplest) return run(Variant<Screening::polynomial, true, false>{});
+    run(Variant<Screening::polynomial, false, true>{});
+  } else if (model.screening == Screening::table && Usual != Screening::table) {
+    if (simplest) return run(Variant<Screening::table, true, false>{});
     run(Variant<Screening::table, false, true>{});
   } else if (model.plain) {
-    if (!measure) return run(Variant<Screening::polynomial, true, false>{});
-    run(Variant<Screening::polynomial, true, true>{});
+    if (!measure) return run(Variant<Usual, true, false>{});
+    run(Variant<Usual, true, true>{});
   } else {
-    if (!measure) return run(Variant<Screening::polynomial, false, false>{});
-    run(Variant<Screening::polynomial, false, true>{});
+    if (!measure) return run(Variant<Usual, false, false>{});
+    run(Variant<Usual, false, true>{});
   }
 }
 
@@ -111,7 +116,8 @@ LILLIPUT_INLINE PairTerm<V> van_der_waals(const PairModel<Real>& model, const Li
   const V a12 = chunk.coefficient(0, member);
   const V b6 = chunk.coefficient(1, member);
   if constexpr (Kind::plain) {
-    return lennard_jones<Real>(inverse_r * inverse_r, a12, b6);
+    const bool has_root = Kind::screening == Screening::polynomial;
+    return lennard_jones<Real>(has_root ? inverse_r * inverse_r : reciprocal(r2), a12, b6);
   } else {
     return general_lennard_jones(model, r2, inverse_r, a12, b6, chunk.coefficient(2, member));
   }

@@ -172,7 +172,8 @@ void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* 
                      bool measure, std::any& scratch) {
   auto& division = kept_in<Division>(scratch, pairs.list.slot_count());
   const bool lists_are_new = division.follow(pairs.list, *control);
-  with_variant(pairs.model, measure, [&](auto kind) {
+  constexpr Screening usual = lanes == 16 ? Screening::short_table : Screening::table;
+  with_variant<usual>(pairs.model, measure, [&](auto kind) {
     for_each(exec, "md::pairs::forces", worker_count(), [&](int worker) {
       const auto target = division.sums.template target<Real>(worker, pairs.atoms.pair_forces);
       for (int cluster = division.starts[worker]; cluster < division.starts[worker + 1];

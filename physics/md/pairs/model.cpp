@@ -25,10 +25,10 @@ double gaussian_moment(int power, double x) {
   return std::exp(-x) * sum;
 }
 
-/// Interpolates at Chebyshev's nodes in 0 <= r2 <= limit.
-template <class Real>
-void fit_polynomial(const Function& f, double limit, Real* coefficients) {
-  constexpr int n = screening_terms;
+/// In t = (r2 - centre) / half, by interpolation at Chebyshev's nodes.
+template <int Terms>
+std::array<double, Terms> fit_polynomial(const Function& f, double centre, double half) {
+  constexpr int n = Terms;
   using Polynomial = std::array<double, n>;
   Polynomial sum{};
   Polynomial previous{0, 1};  // T(-1) = T(1)
@@ -37,7 +37,7 @@ void fit_polynomial(const Function& f, double limit, Real* coefficients) {
     double weight = 0;
     for (int node = 0; node < n; ++node) {
       const double angle = pi * (node + 0.5) / n;
-      weight += f(0.5 * limit * (1 + std::cos(angle))) * std::cos(degree * angle);
+      weight += f(centre + half * std::cos(angle)) * std::cos(degree * angle);
     }
     Polynomial next{};
     for (int power = 0; power < n; ++power) {
@@ -47,12 +47,30 @@ void fit_polynomial(const Function& f, double limit, Real* coefficients) {
     previous = current;
     current = next;
   }
-  std::transform(sum.begin(), sum.end(), coefficients, [](double c) { return Real(c); });
+  return sum;
 }
+
+ShortTable fit_short_table(const Function& f, float start) {
+  ShortTable table{};
+  for (int i = 0; i < ShortTable::intervals; ++i) {
+    const int interval = (bit_cast<int>(start) >> ShortTable::shift) + i;
+    const double low = bit_cast<float>(interval << ShortTable::shift);
+    const double half = (bit_cast<float>((interval + 1) << ShortTable::shift) - low) / 2;
+    const auto fit = fit_polynomial<ShortTable::terms>(f, low + half, half);
+    for (int power = 0; power < ShortTable::terms; ++power) {
+      table.coefficients[power][interval % ShortTable::intervals] =
+          static_cast<float>(fit[power] / std::pow(half, power));
+    }
+  }
+  return table;
+}
+
+/// The least power of two that is no less.
+float octave_above(double r2) { return std::ldexp(1.0F, std::ilogb(r2 * (1 - 1e-12)) + 1); }
 
 std::vector<Row<float>> fit_tables(const Function& screened, const Function& smooth,
                                    double cutoff2) {
-  const float end = std::ldexp(1.0F, std::ilogb(cutoff2 * (1 - 1e-12)) + 1);
+  const float end = octave_above(cutoff2);
   std::vector<Row<float>> table;
   for (const Function& f : {screened, Function([&](double r2) { return -smooth(r2); })}) {
     auto cubics = fit_spline_table(f, table_start, end);
@@ -63,26 +81,30 @@ std::vector<Row<float>> fit_tables(const Function& screened, const Function& smo
   return table;
 }
 
-Screening choose_screening(const ForceSettings& settings, double beta) {
+Screening choose_screening(const ForceSettings& settings) {
   if (settings.precision == Precision::full) return Screening::exact;
-  const bool polynomial =
-      settings.direct_space != DirectSpace::table && beta * settings.cutoff <= polynomial_reach;
-  return polynomial ? Screening::polynomial : Screening::table;
+  if (settings.direct_space == DirectSpace::polynomial) return Screening::polynomial;
+  // With a longer cutoff, eight octaves would not reach down to 1 A.
+  const bool short_table = settings.direct_space == DirectSpace::automatic && settings.cutoff <= 16;
+  return short_table ? Screening::short_table : Screening::table;
 }
 
 template <class Real>
 void set_screening(PairTables<Real>& tables, const ForceSettings& settings, double beta) {
   PairModel<Real>& model = tables.model;
   const double cutoff2 = settings.cutoff * settings.cutoff;
-  model.screening = choose_screening(settings, beta);
+  model.screening = choose_screening(settings);
   model.cutoff2 = Real(cutoff2);
   model.beta = Real(beta);
   model.to_polynomial = Real(2 / cutoff2);
   const Function force = [=](double r2) { return smooth_force(beta, r2); };
   const Function energy = [=](double r2) { return smooth_energy(beta, r2); };
-  fit_polynomial(force, 2.0 / model.to_polynomial, model.smooth_force);
-  fit_polynomial(energy, 2.0 / model.to_polynomial, model.smooth_energy);
-  if (model.screening != Screening::table) return;
+  const double half = 1.0 / model.to_polynomial;
+  const auto force_fit = fit_polynomial<screening_terms>(force, half, half);
+  const auto energy_fit = fit_polynomial<screening_terms>(energy, half, half);
+  std::copy(force_fit.begin(), force_fit.end(), model.smooth_force);
+  std::copy(energy_fit.begin(), energy_fit.end(), model.smooth_energy);
+  if (model.screening == Screening::polynomial || model.screening == Screening::exact) return;
 
   const Function screened = [=](double r2) { return std::erfc(beta * sqrt(r2)) / sqrt(r2); };
   const Function screened_force = [&](double r2) {
@@ -91,6 +113,9 @@ void set_screening(PairTables<Real>& tables, const ForceSettings& settings, doub
   tables.force_table = fit_tables(screened_force, force, cutoff2);
   tables.energy_table = fit_tables(screened, energy, cutoff2);
   model.table_size = static_cast<int>(tables.force_table.size() / 2);
+  model.short_start = octave_above(cutoff2) / 256;
+  tables.short_tables = {fit_short_table(screened_force, model.short_start),
+                         fit_short_table(screened, model.short_start)};
 }
 
 /// Steinbach and Brooks, J. Comput. Chem. 15, 667 (1994).

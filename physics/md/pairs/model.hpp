@@ -12,13 +12,25 @@
 namespace lilliput::md {
 
 /// How erfc(beta r) / r and its derivative are computed.
-enum class Screening { polynomial, table, exact };
+enum class Screening {
+  table,        ///< cubics, 64 to an octave of r^2
+  short_table,  ///< sextics, four to an octave: so few that packs of 16 hold them in registers
+  polynomial,   ///< one for the whole range, taken off the bare Coulomb term
+  exact,
+};
+
+/// Each power's coefficients, by the low five bits of the interval's number.
+struct alignas(64) ShortTable {
+  static constexpr int terms = 7;
+  static constexpr int intervals = 32;
+  static constexpr int shift = 21;
+  float coefficients[terms][intervals];
+};
 
 /// In t = 2 r^2 / cutoff^2 - 1, the constant first.
 inline constexpr int screening_terms = 12;
 
-/// The largest beta times cutoff at which the polynomial is as accurate as erfc and exp in single
-/// precision.
+/// The largest beta times cutoff at which the polynomial's error is that of its rounding.
 inline constexpr double polynomial_reach = 2.85;
 
 /// The tables start at this r^2, below the distance of any extra point from its oxygen.
@@ -44,6 +56,11 @@ struct PairModel {
   const Row<float>* energy_table;
   int table_size;
 
+  /// Of the force and the energy, for ordinary pairs. They cover the eight octaves from
+  /// `short_start`.
+  const ShortTable* short_tables;
+  float short_start;
+
   /// 12 a, 6 b and 4 c of E = a / r^12 - b / r^6 - c / r^4, each a square of `type_stride`.
   const Real* coefficients[3];
   int type_count, type_stride;
@@ -67,6 +84,7 @@ struct PairTables {
 
   PairModel<Real> model{};
   std::vector<Row<float>> force_table, energy_table;
+  std::vector<ShortTable> short_tables;
   std::array<std::vector<Real>, 3> coefficients;
   /// By atom, and a last 0. Equal types are merged, and type 0 has no interactions.
   std::vector<int> types;

@@ -44,6 +44,20 @@ LILLIPUT_INLINE V spline(const Row<float>* table, int size, V r2, Int offset) {
   return fma(d, fma(d, fma(d, c.w, c.z), c.y), c.x);
 }
 
+template <class Int, class V>
+LILLIPUT_INLINE V short_spline(const ShortTable& table, float start, V any_r2) {
+  const V r2 = max(any_r2, V(start));
+  const Int bits = bit_cast<Int>(r2);
+  const Int interval = bits >> ShortTable::shift;
+  const V d = r2 - bit_cast<V>((bits & -(1 << ShortTable::shift)) | 1 << (ShortTable::shift - 1));
+  V sum = look_up_32(table.coefficients[ShortTable::terms - 1], interval);
+  LILLIPUT_UNROLL
+  for (int power = ShortTable::terms - 2; power >= 0; --power) {
+    sum = fma(sum, d, look_up_32(table.coefficients[power], interval));
+  }
+  return sum;
+}
+
 /// For unit charges: erfc(beta r) / r, or -erf(beta r) / r if the pair is excluded, which takes
 /// back what the mesh gives it. `excluded` counts only if `Masked`.
 template <Screening Method, bool Masked, class Int, class Real, class V, class Flags>
@@ -54,7 +68,10 @@ LILLIPUT_INLINE PairTerm<V> screened_coulomb(const PairModel<Real>& model, V r2,
     const V t = fma(r2, V(model.to_polynomial), V(-1));
     return {bare - polynomial(model.smooth_energy, t),
             fma(inverse_r * inverse_r, bare, -polynomial(model.smooth_force, t))};
-  } else if constexpr (Method == Screening::table) {
+  } else if constexpr (Method == Screening::short_table && !Masked) {
+    return {short_spline<Int>(model.short_tables[1], model.short_start, r2),
+            short_spline<Int>(model.short_tables[0], model.short_start, r2)};
+  } else if constexpr (Method != Screening::exact) {
     const Int offset = Masked ? select(excluded, Int(model.table_size), Int(0)) : Int(0);
     return {spline(model.energy_table, model.table_size, r2, offset),
             spline(model.force_table, model.table_size, r2, offset)};

@@ -136,12 +136,25 @@ TEST_CASE("Mixed precision follows double precision", "[md][precision]") {
   }
   const Evaluation expected = evaluate(sample, settings);
   settings.precision = Precision::mixed;
-  settings.direct_space = GENERATE(DirectSpace::polynomial, DirectSpace::table);
+  settings.direct_space =
+      GENERATE(DirectSpace::automatic, DirectSpace::polynomial, DirectSpace::table);
   const Evaluation found = evaluate(sample, settings);
   CHECK(relative_error(found.forces, expected.forces) < 5e-6);
   for (int term = 0; term < term_count; ++term) {
     CHECK(found.energies.terms[term] == Approx(expected.energies.terms[term]).margin(1e-3));
   }
+}
+
+TEST_CASE("The fused transforms agree with the FFT library's", "[md][pme]") {
+  // An edge of 11 points sends a mesh to the library. So small a beta converges on any of these.
+  const Sample sample = charged_fluid(skewed, 3, 3);
+  ForceSettings settings = converged(5, 0, Precision::mixed);
+  settings.ewald_coefficient = 0.2;
+  const auto [x, y] = GENERATE(table<int, int>({{14, 15}, {9, 32}, {16, 18}}));
+  settings.grid = {x, y, 11};
+  const double expected = evaluate(sample, settings).energies[Term::coulomb];
+  settings.grid = {x, y, 10};
+  CHECK(evaluate(sample, settings).energies[Term::coulomb] == Approx(expected).margin(2e-3));
 }
 
 TEST_CASE("The virial is the energy's slope as the molecules move apart", "[md][virial]") {

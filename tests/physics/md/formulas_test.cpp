@@ -56,7 +56,7 @@ double force_error(double cutoff, double beta, const Force& force_over_r) {
   return std::sqrt(squares / count);
 }
 
-TEST_CASE("The table beats erfc and exp, and the polynomial comes near", "[md][table][long]") {
+TEST_CASE("The tables beat erfc and exp, and the polynomial comes near", "[md][table][long]") {
   const auto [cutoff, beta] = GENERATE(table<float, float>({{8, 0.34864F}, {12, 0.22664F}}));
   ForceSettings settings;
   settings.cutoff = cutoff;
@@ -64,6 +64,7 @@ TEST_CASE("The table beats erfc and exp, and the polynomial comes near", "[md][t
   const PairTables<float> tables(water(1, false).system, settings, beta);
   PairModel<float> model = tables.model;
   model.force_table = tables.force_table.data();
+  model.short_tables = tables.short_tables.data();
   model.energy_table = tables.energy_table.data();
 
   const double closed =
@@ -74,7 +75,11 @@ TEST_CASE("The table beats erfc and exp, and the polynomial comes near", "[md][t
   const double table = force_error(cutoff, beta, [&](float r2) {
     return screened_coulomb<Screening::table, false, int>(model, r2, rsqrt(r2), false).force;
   });
-  CAPTURE(cutoff, closed, polynomial, table);
+  const double short_table = force_error(cutoff, beta, [&](float r2) {
+    return screened_coulomb<Screening::short_table, false, int>(model, r2, 0.0F, false).force;
+  });
+  CAPTURE(cutoff, closed, polynomial, table, short_table);
+  CHECK(short_table < closed);
   CHECK(polynomial < 4 * closed);
   CHECK(table < closed / 2);
 }
