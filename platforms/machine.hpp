@@ -49,8 +49,8 @@ std::int64_t free_device_memory();
 /// How many blocks or threads run side by side at the least: multiprocessors, or host threads.
 int parallel_units();
 
-/// Has all later kernels on a GPU split their on-chip memory evenly between cache and shared
-/// memory. Kernels that ask for different splits cannot share a multiprocessor.
-void use_one_cache_split();
+/// Kernels that split a multiprocessor's memory differently between cache and shared memory cannot
+/// run on it together. This gives all later kernels one split, with the least cache; or frees them.
+void use_one_cache_split(bool one);
 
 }  // namespace lilliput

@@ -399,7 +399,8 @@ class DeviceEngine final : public Engine {
 std::unique_ptr<Engine> make_engine(const System& system, const State& state,
                                     const DynamicsSettings& settings) {
   start_back_end();
-  use_one_cache_split();
+  // A small system gains more by running the mesh beside the pairs than it loses in cache.
+  use_one_cache_split(system.atom_count() < 40'000);
   if (settings.forces.precision == Precision::full) {
     return std::make_unique<DeviceEngine<double>>(system, state, settings);
   }

@@ -92,7 +92,7 @@ void ForceField<Real>::set_up_mesh(const System& system) {
   mesh_.words_per_charge = words_per_charge<Real>(system.charges);
 
   mesh_.words = owner_.zeros<MeshWord<Real>>(mesh_.points());
-  mesh_.grid = owner_.zeros<Real>(mesh_.points() + Mesh<Real>::grid_slack);
+  mesh_.grid = owner_.zeros<Real>(mesh_.points() + Index{Mesh<Real>::grid_slack} * mesh_.size.x);
   mesh_scratch_ = make_mesh_scratch(streams_.main.exec(), mesh_);
   solve_mesh_ = make_mesh_solver(streams_.main.exec(), mesh_);
 }

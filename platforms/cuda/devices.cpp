@@ -29,8 +29,9 @@ std::int64_t free_device_memory() {
   return static_cast<std::int64_t>(free);
 }
 
-void use_one_cache_split() {
-  check(cudaDeviceSetCacheConfig(cudaFuncCachePreferEqual), "split its cache");
+void use_one_cache_split(bool one) {
+  check(cudaDeviceSetCacheConfig(one ? cudaFuncCachePreferShared : cudaFuncCachePreferNone),
+        "split its cache");
 }
 
 int parallel_units() {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "physics/md/device/private_sums.hpp"
-#include "physics/md/mesh/mesh.hpp"
+#include "physics/md/mesh/planes.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -184,15 +184,16 @@ void merge_plane(const Mesh<Real>& mesh, Grids<Real>& grids, int x) {
     }
   }
   const Real unit = 1 / mesh.words_per_charge;
-  std::transform(sum.begin(), sum.end(), mesh.grid + x * points,
+  std::transform(sum.begin(), sum.end(), mesh.grid + x * plane_stride(mesh),
                  [=](MeshWord<Real> word) { return Real(word) * unit; });
 }
 
 template <class Real>
 void pad_plane(const Mesh<Real>& mesh, Grids<Real>& grids, Index x) {
   const Padding& padding = grids.padding;
+  const Real* const plane = mesh.grid + x % mesh.size.x * plane_stride(mesh);
   for (int y = 0; y < mesh.size.y + padding.width - 1; ++y) {
-    const Real* row = mesh.grid + (x % mesh.size.x * mesh.size.y + y % mesh.size.y) * mesh.size.z;
+    const Real* row = plane + Index{y % mesh.size.y} * mesh.size.z;
     std::copy_n(row, padding.width,
                 std::copy_n(row, mesh.size.z, &grids.potential[padding.start(x, y)]));
   }

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "physics/md/device/private_sums.hpp"
-#include "physics/md/mesh/fourier.hpp"
-#include "physics/md/mesh/mesh.hpp"
+#include "physics/md/mesh/planes.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -57,7 +56,7 @@ class Solver {
         y_(mesh.size.y),
         z_(mesh.size.z),
         points_(mesh.size.y * mesh.size.z),
-        stride_(round_up(points_, 2 * lanes) + lanes),
+        stride_(plane_stride(mesh)),
         rows_(round_up(mesh.size.y, lanes)),
         columns_(round_up(mesh.size.z, lanes)),
         waves_x_(mesh.size.x / 2 + 1),
@@ -115,11 +114,11 @@ class Solver {
 
   int opposite(int wave) const { return x_.place_of_wave[wave == 0 ? 0 : mesh_.size.x - wave]; }
 
-  /// A strip is two packs of a plane's points. The last may read on into the next plane.
+  /// A strip is two packs of a plane's points. The last runs on into the plane's padding.
   void forward(int strip, Values* work) {
     const int first = 2 * lanes * strip;
     for (Index x = 0; x < mesh_.size.x; ++x) {
-      const Real* const at = mesh_.grid + x * points_ + first;
+      const Real* const at = mesh_.grid + x * stride_ + first;
       __builtin_prefetch(at + 2 * lanes);
       __builtin_prefetch(at + 3 * lanes);
       work[x] = {V::load(at), V::load(at + lanes)};
@@ -146,13 +145,9 @@ class Solver {
     }
     transform<false>(x_, work);
     for (Index x = 0; x < mesh_.size.x; ++x) {
-      Real* const at = mesh_.grid + x * points_ + first;
-      if (first + 2 * lanes <= points_) {
-        work[x].re.store(at);
-        work[x].im.store(at + lanes);
-      } else {
-        std::memcpy(static_cast<void*>(at), &work[x], (points_ - first) * sizeof(Real));
-      }
+      Real* const at = mesh_.grid + x * stride_ + first;
+      work[x].re.store(at);
+      work[x].im.store(at + lanes);
     }
   }
 
@@ -215,7 +210,7 @@ class Solver {
 
   Mesh<Real> mesh_;
   FourierPlan<Real> x_, y_, z_;
-  int points_, stride_;  ///< of a plane, and between the spectrum's real and imaginary planes
+  int points_, stride_;  ///< of a plane, and between planes
   int rows_, columns_;   ///< of a plane, in whole packs
   int waves_x_;
   std::vector<Real> spectrum_;

@@ -32,8 +32,10 @@ struct PackChunk : Chunk<Pack<Real>, Ints> {
 template <class Real>
 struct Run {
   int begin, chunks;
-  Ints slots[run_length];
-  Row<Pack<Real>> listed[run_length];
+  ListHead head;  ///< counted from `begin`
+  // Pruning may write one pack beyond the end.
+  Ints slots[run_length + 1], details[run_length + 1];
+  Pack<Real> x[run_length + 1], y[run_length + 1], z[run_length + 1], charges[run_length + 1];
   Vec3<Pack<Real>> forces[run_length];
   RunSums<Pack<Real>> sums;
 };
@@ -41,44 +43,85 @@ struct Run {
 template <class Real>
 LILLIPUT_HOT_LOOP void pair_fetch_loop(const Pairs<Real>& pairs, const ClusterFrame<Real> frame,
                                        int cluster, Run<Real>& run) {
-  const Index first = Index{cluster} * pairs.list.capacity + run.begin;
-  const int* const entries = pairs.list.entries + first;
+  const PairList& list = pairs.list;
+  const Index first = Index{cluster} * list.capacity + run.begin;
+  const int* const entries = list.entries + first;
+  const int* const details = list.details + first;
   const Site<Real>* const sites = pairs.atoms.sites;
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
     run.slots[chunk] = Ints::load_aligned(entries + chunk * lanes) & entry::slot_mask;
+    run.details[chunk] =
+        chunk * lanes < run.head.typed ? Ints::load_aligned(details + chunk * lanes) : Ints(0);
   }
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
     const auto fields = rows_to_packs<Coordinate<Real>>([&](int lane) {
       return RowVector<Coordinate<Real>>::load(sites[lane_in_memory(run.slots[chunk], lane)]);
     });
-    run.listed[chunk] =
+    const auto at =
         frame.template locate<Pack<Real>>(fields, Ints::load_aligned(entries + chunk * lanes));
+    run.x[chunk] = at.x;
+    run.y[chunk] = at.y;
+    run.z[chunk] = at.z;
+    run.charges[chunk] = at.w;
   }
 }
 
+/// Drops the atoms that are beyond the cutoff of every member at this step, about a third. That
+/// pays where packs can be closed up in one instruction. Masked chunks stay as they are.
+[[maybe_unused]] __attribute__((flatten)) void prune(const Members<float>& members, float cutoff2,
+                                                     int empty_slot, Run<float>& run) {
+  // |p - m|^2 = |p|^2 + |m|^2 - 2 m.p, less what its rounding could add.
+  constexpr float low = 1 - 4e-6F;
+  Row<float> planes[cluster_size];
+  for (int i = 0; i < cluster_size; ++i) {
+    const Vec3<float> m = xyz(members.at[i]);
+    planes[i] = (m * -2.0F).with(dot(m, m) * low - cutoff2 / low);
+  }
+  const int first = min(divide_up(max(run.head.masked, 0), lanes), run.chunks);
+  int kept = first * lanes;
+  int typed = min(run.head.typed, kept);
+  const auto close_up = [&](Mask keep, auto* packs, auto values) {
+    return store_kept(keep, bit_cast<Ints>(values), reinterpret_cast<std::int32_t*>(packs) + kept);
+  };
+  for (int chunk = first; chunk < run.chunks; ++chunk) {
+    const Vec3<Floats> p{run.x[chunk], run.y[chunk], run.z[chunk]};
+    Floats nearest = 0;
+    for (const Row<float>& m : planes) {
+      nearest = min(nearest, fma(p.x, Floats(m.x),
+                                 fma(p.y, Floats(m.y), fma(p.z, Floats(m.z), Floats(m.w)))));
+    }
+    const Mask keep = fma(dot(p, p), Floats(low), nearest) < Floats(0);
+    const Ints details = run.details[chunk];
+    const int typed_count = count_bits((keep & (details != 0)).bits());
+    typed = typed_count > 0 ? kept + typed_count : typed;
+    close_up(keep, run.x, p.x);
+    close_up(keep, run.y, p.y);
+    close_up(keep, run.z, p.z);
+    close_up(keep, run.charges, run.charges[chunk]);
+    close_up(keep, run.details, details);
+    kept += close_up(keep, run.slots, run.slots[chunk]);
+  }
+  const Mask all = Mask::from_bits(~0U);
+  for (Floats* field : {run.x, run.y, run.z, run.charges}) close_up(all, field, Floats(0));
+  close_up(all, run.details, Ints(0));
+  close_up(all, run.slots, Ints::generate([=](int lane) { return empty_slot + lane; }));
+  run.head.typed = typed;
+  run.chunks = divide_up(kept, lanes);
+}
+
 template <class Kind, class Real>
-LILLIPUT_HOT_LOOP void pair_loop(const Pairs<Real>& __restrict pairs,
-                                 const Members<Real>& __restrict members, int cluster,
+LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
+                                 const Members<Real>& __restrict members,
                                  Run<Real>& __restrict run) {
-  const PairModel<Real>& model = pairs.model;
-  const PairList& list = pairs.list;
-  const ListHead head = list.heads[cluster];
-  const Index first = Index{cluster} * list.capacity;
-  const Index next = first + (cluster + 1 < list.cluster_limit ? list.capacity : 0);
+  const ListHead head = run.head;
   Coefficients<Real> coefficients;
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
-    const int start = run.begin + chunk * lanes;
-    __builtin_prefetch(list.entries + next + start);
-    Ints detail = 0;
+    const int start = chunk * lanes;
+    const auto* const details = reinterpret_cast<const std::int32_t*>(run.details + chunk);
     if (start < head.typed || Kind::screening == Screening::exact) {
-      __builtin_prefetch(list.details + next + start);
-      Ints types = 0;
-      if (start < head.typed) {
-        // Two loads: on POWER8 the look-ups' lane order would bring swaps into all that `detail`
-        // meets.
-        detail = Ints::load(list.details + first + start);
-        types = Ints::load_aligned(list.details + first + start) & detail_word::type_mask;
-      }
+      // A load of its own: on POWER8 the look-ups' lane order would bring swaps into all that the
+      // chunk's details meet.
+      const Ints types = Ints::load_aligned(details) & detail_word::type_mask;
       const bool half = Kind::screening != Screening::exact && start >= head.masked &&
                         head.typed_members <= cluster_size / 2;
       for (int member = 0; member < (half ? cluster_size / 2 : cluster_size); ++member) {
@@ -88,7 +131,9 @@ LILLIPUT_HOT_LOOP void pair_loop(const Pairs<Real>& __restrict pairs,
         }
       }
     }
-    const PackChunk<Real> listed{{run.listed[chunk], detail}, coefficients};
+    const PackChunk<Real> listed{
+        {{run.x[chunk], run.y[chunk], run.z[chunk], run.charges[chunk]}, Ints::load(details)},
+        coefficients};
     run.forces[chunk] = interact<Kind>(model, members, head, start, listed, run.sums);
   }
 }
@@ -104,18 +149,36 @@ LILLIPUT_HOT_LOOP void pair_scatter_loop(const Run<Real>& run, int cluster, Targ
   }
 }
 
+/// Asks for the part of another list that lies where this run does.
+template <class Real>
+void prefetch_list(const PairList& list, int cluster, const Run<Real>& run) {
+  constexpr int line = 16;
+  const Index first = Index{cluster} * list.capacity + run.begin;
+  for (int i = 0; i < run.chunks * lanes; i += line) {
+    __builtin_prefetch(list.entries + first + i);
+    if (i < run.head.typed) __builtin_prefetch(list.details + first + i);
+  }
+}
+
 template <class Kind, class Real>
 void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, bool measure, int worker,
                  Target<Real> target) {
   const ClusterFrame<Real> frame(cell, pairs.atoms.sites[cluster * cluster_size]);
   const Members<Real> members = members_of(pairs, frame, cluster);
-  const int count = pairs.list.heads[cluster].count;
+  const ListHead head = pairs.list.heads[cluster];
+  const int count = head.count;
   Run<Real> run;
   for (run.begin = 0; run.begin < count; run.begin += run_length * lanes) {
     run.chunks = min(divide_up(count - run.begin, lanes), run_length);
+    run.head = {head.masked - run.begin, head.typed - run.begin, count - run.begin,
+                head.typed_members};
     run.sums = {};
     pair_fetch_loop(pairs, frame, cluster, run);
-    pair_loop<Kind>(pairs, members, cluster, run);
+    prefetch_list(pairs.list, min(cluster + 1, pairs.list.cluster_limit - 1), run);
+    if constexpr (lanes == 16 && std::is_same_v<Real, float>) {
+      prune(members, pairs.model.cutoff2, pairs.list.empty_slot(0), run);
+    }
+    pair_loop<Kind>(pairs.model, members, run);
     if (Kind::measure && measure) {
       const Tallies& tallies = pairs.atoms.tallies;
       tallies.add(Term::coulomb, worker, sum(run.sums.coulomb));
