@@ -145,7 +145,6 @@ void spread(const Exec& exec, const Mesh<Real>& mesh, const Bricks& bricks, Cont
         const Spreader<Width, Real> spreader(mesh, bricks, block, patch);
         spreader.clear();
         block.sync();
-        LILLIPUT_NO_UNROLL
         for (int next = own;; next += bricks.total() * block_size) {
           if (point.w != 0) spreader.add(point);
           if (next >= spilled) break;
