@@ -308,6 +308,7 @@ class DeviceEngine final : public Engine {
   void launch_steps(const StepOrder* orders, int count) {
     const std::vector<StepOrder> steps(orders, orders + count);
     std::vector<int> key;
+    key.reserve(steps.size());
     for (const StepOrder& order : steps) {
       key.push_back(4 * order.mesh_weight + (order.keep_forces ? 2 : 0) + (order.measure ? 1 : 0));
     }
