@@ -8,8 +8,8 @@ namespace {
 
 TEMPLATE_TEST_CASE("Rows become packs, and packs rows", "[pack]", float, double, std::int32_t) {
   using T = TestType;
-  std::vector<Row<T>> table;
-  for (int i = 0; i < 50; ++i) table.push_back({T(i), T(100 + i), T(200 + i), T(300 + i)});
+  std::vector<Row<T>> table(50);
+  for (int i = 0; i < 50; ++i) table[i] = {T(i), T(100 + i), T(200 + i), T(300 + i)};
   const Ints indices = Ints::generate([](int lane) { return 7 * lane % 50; });
   const Row<Pack<T>> fields = look_up(table.data(), indices);
   const PacksAsRows<T> rows(fields);
