@@ -212,7 +212,6 @@ class PacksAsRows {
   }
 
   RowVector<T> operator[](int lane) const { return RowVector<T>::load(values_ + start_of(lane)); }
-  T at(int lane, int field) const { return values_[start_of(lane) + field]; }
 
  private:
   static constexpr int start_of(int lane) { return lane % 4 * lanes + lane / 4 * 4; }
