@@ -174,8 +174,8 @@ void fold_plane(const Padding& padding, const Vec3<int> size, Word* from, Word* 
 template <class Real>
 void merge_plane(const Mesh<Real>& mesh, Grids<Real>& grids, int x) {
   const Padding& padding = grids.padding;
-  const Index points = Index{mesh.size.y} * mesh.size.z;
-  std::vector<MeshWord<Real>> sum(points);
+  // With the plane's padding: the transforms take it along, and what they left there would grow.
+  std::vector<MeshWord<Real>> sum(plane_stride(mesh));
   for (auto& [words, touched] : grids.charges) {
     for (int plane = x; plane < padding.planes && !words.empty(); plane += mesh.size.x) {
       const auto end = touched.begin() + plane + 1;

@@ -157,6 +157,18 @@ TEST_CASE("The fused transforms agree with the FFT library's", "[md][pme]") {
   CHECK(evaluate(sample, settings).energies[Term::coulomb] == Approx(expected).margin(2e-3));
 }
 
+TEST_CASE("A mesh keeps nothing from one evaluation to the next", "[md][pme]") {
+  Sample sample = charged_fluid(skewed, 3, 3);
+  ForceSettings settings = coarse(5, Precision::mixed);
+  // Planes that end inside a pack of each width.
+  settings.grid = GENERATE(std::array{10, 9, 10}, std::array{12, 10, 10}, std::array{10, 9, 9});
+  Potential potential(sample.system, sample.state.box, settings);
+  const Evaluation first = potential.evaluate(sample.state.positions);
+  for (int again = 0; again < 3; ++again) {
+    CHECK(potential.evaluate(sample.state.positions).forces == first.forces);
+  }
+}
+
 TEST_CASE("The virial is the energy's slope as the molecules move apart", "[md][virial]") {
   const Sample sample = water(3, false);
   const int axis = GENERATE(0, 2);
