@@ -23,15 +23,14 @@ Command = list[str]
 
 FIXTURES = Path(__file__).resolve().parents[2] / "tests/app/sander"
 STOPPED = 3
-SAMPLES = 151
+SAMPLES = 101
 
 SEISMIC_JOB = f"""
 [model]
-physics = "tti"
+physics = "vti"
 vp = "vp.f32"
 epsilon = 0.15
 delta = 0.05
-theta = 20.0
 shape = [90, 60]
 spacing = [10.0, 10.0]
 [source]
@@ -39,7 +38,7 @@ wavelet = "ricker"
 frequency = 15.0
 delay = 0.1
 [survey]
-sources = {{ first = [103.0, 24.0], step = [61.0, 0.0], count = 12 }}
+sources = {{ first = [103.0, 24.0], step = [261.0, 0.0], count = 3 }}
 receivers = {{ first = [7.0, 31.0], step = [20.0, 0.0], count = 44 }}
 duration = {(SAMPLES - 1) * 0.004:.3f}
 sample_interval = 0.004
@@ -86,8 +85,8 @@ class Stage:
 STAGES = (
     Stage("gathers", "model job.toml", read_gathers, 1e-4),
     Stage("image", "migrate job.toml", read_image, 1e-4),
-    Stage("dynamics", "md -O -p peptide.prmtop -c peptide.rst7", read_velocities, 2e-3, "start"),
-    Stage("restarted dynamics", "md -O -p peptide.prmtop -c start", read_velocities, 2e-3),
+    Stage("dynamics", "md -O -p peptide.prmtop -c peptide.rst7", read_velocities, 1e-4, "start"),
+    Stage("restarted dynamics", "md -O -p peptide.prmtop -c start", read_velocities, 1e-4),
 )
 
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
 #include "core/runtime.hpp"
 #include "io/amber/prmtop.hpp"
@@ -101,14 +102,26 @@ LineChart chart_of(const std::string& machine, const Ceilings& ceilings,
   return chart;
 }
 
+/// One for each workload, which is the first word of a kernel's name.
+std::vector<Panel> charts_of(const std::string& machine, const Ceilings& ceilings,
+                             const std::vector<KernelTiming>& kernels) {
+  std::map<std::string, std::vector<KernelTiming>> by_workload;
+  for (const KernelTiming& kernel : kernels) {
+    by_workload[kernel.name.substr(0, kernel.name.find(' '))].push_back(kernel);
+  }
+  std::vector<Panel> charts;
+  charts.reserve(by_workload.size());
+  for (const auto& [workload, own] : by_workload)
+    charts.emplace_back(chart_of(machine, ceilings, own));
+  return charts;
+}
+
 }  // namespace
 
 BenchReport roofline_report(const std::string& machine, const Ceilings& ceilings,
                             const std::vector<KernelTiming>& kernels) {
-  return {"roofline",
-          table_of(machine, ceilings, kernels),
-          json_of(machine, ceilings, kernels),
-          {chart_of(machine, ceilings, kernels)}};
+  return {"roofline", table_of(machine, ceilings, kernels), json_of(machine, ceilings, kernels),
+          charts_of(machine, ceilings, kernels)};
 }
 
 BenchReport bench_kernels(const KernelBenchOptions& options) {

@@ -12,9 +12,10 @@ namespace {
 
 // Pixels around each frame, for its labels, title and colour bar or legend.
 constexpr int margin_left = 110;
-constexpr int margin_right = 140;
+constexpr int least_margin_right = 140;
 constexpr int margin_top = 46;
 constexpr int margin_bottom = 62;
+constexpr double legend_text_height = 10;
 
 /// Never empty; `padding` is the share of the range added at each end.
 Span span_of(const Bounds& bounds, double padding = 0) {
@@ -191,7 +192,7 @@ void draw(Canvas& canvas, Frame frame, const LineChart& chart) {
     draw_curve(canvas, frame, curve, colour);
     if (curve.label.empty()) continue;
     canvas.stroke(legend, {legend.x + 12, legend.y}, colour, 3);
-    canvas.write({legend.x + 20, legend.y}, curve.label, {10});
+    canvas.write({legend.x + 20, legend.y}, curve.label, {legend_text_height});
     legend.y += 20;
   }
   frame.outline(canvas);
@@ -200,11 +201,24 @@ void draw(Canvas& canvas, Frame frame, const LineChart& chart) {
   frame.entitle(canvas, chart.title);
 }
 
+/// Wide enough for the longest label of any legend.
+int margin_right(const std::vector<Panel>& panels) {
+  double margin = least_margin_right;
+  for (const Panel& panel : panels) {
+    const auto* chart = std::get_if<LineChart>(&panel);
+    if (chart == nullptr) continue;
+    for (const Curve& curve : chart->curves) {
+      margin = std::max(margin, 44 + legend_text_height * letter(curve.label).width);
+    }
+  }
+  return static_cast<int>(margin);
+}
+
 }  // namespace
 
 void write_png(const std::filesystem::path& path, const std::vector<Panel>& panels, int columns) {
   const int width = columns == 1 ? 1000 : 500;
-  const int pitch = margin_left + width + margin_right;
+  const int pitch = margin_left + width + margin_right(panels);
   std::vector<Frame> frames;
   int row_top = 0;
   int bottom = 1;
