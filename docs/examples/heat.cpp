@@ -11,7 +11,8 @@
 #include "core/timetable.hpp"
 #include "io/hdf5/file.hpp"
 
-using namespace lilliput;
+namespace tutorial {
+using namespace lilliput;  // at file scope, its maths functions would clash with CUDA's
 
 constexpr float dt = 0.125F;  // cells are one unit wide; the step is stable up to 1/6
 constexpr int steps = 100;
@@ -62,7 +63,7 @@ std::pair<std::vector<float>, double> solve(const Group& ranks, int n) {
   return {collect(exec, ranks, cuts, u), seconds};
 }
 
-int main(int argc, char** argv) {
+int run(int argc, char** argv) {
   const Runtime runtime;
   start_back_end();
   const int n = argc > 1 ? std::stoi(argv[1]) : 41;
@@ -88,3 +89,7 @@ int main(int argc, char** argv) {
   }
   return std::abs(centre / exact - 1) < 1e-3 ? 0 : 1;
 }
+
+}  // namespace tutorial
+
+int main(int argc, char** argv) { return tutorial::run(argc, argv); }

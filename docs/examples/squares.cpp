@@ -7,7 +7,8 @@
 #include "core/runtime.hpp"
 #include "platforms/block.hpp"
 
-using namespace lilliput;
+namespace tutorial {
+using namespace lilliput;  // at file scope, its maths functions would clash with CUDA's
 
 constexpr int count = 1000;
 
@@ -45,7 +46,7 @@ std::int64_t sum_in_warps(const Exec& exec, const Array<std::int64_t>& values) {
   return download(exec, total)[0];
 }
 
-int main() {
+int run() {
   const Runtime runtime;
   start_back_end();
   const Exec exec;
@@ -55,3 +56,7 @@ int main() {
   log_info("{}: {} in chunks, {} in warps", describe_back_end(), by_chunks, by_warps);
   return by_chunks == 333'833'500 && by_warps == by_chunks ? 0 : 1;
 }
+
+}  // namespace tutorial
+
+int main() { return tutorial::run(); }
