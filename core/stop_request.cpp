@@ -28,8 +28,8 @@ Stopped::Stopped(const std::string& progress)
           fmt::format("Stopped {}. Add --resume to the same command to go on.", progress)) {}
 
 void listen_for_stop(std::optional<double> max_seconds) {
-  deadline = max_seconds ? *max_seconds - reserve(*max_seconds)
-                         : std::numeric_limits<double>::infinity();
+  deadline =
+      max_seconds ? *max_seconds - reserve(*max_seconds) : std::numeric_limits<double>::infinity();
   for (const int signal : {SIGUSR1, SIGTERM, SIGINT}) {
     struct sigaction action {};
     action.sa_handler = on_signal;

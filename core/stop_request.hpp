@@ -18,8 +18,8 @@ class Stopped : public std::runtime_error {
 /// started. A second SIGINT ends the program at once.
 void listen_for_stop(std::optional<double> max_seconds);
 
-/// Whether this rank should stop now, given that the next chance to ask comes `seconds_to_next` later.
-/// Cheap enough for every step. Ranks that work in step must pool their answers.
+/// Whether this rank should stop now, given that the next chance to ask comes `seconds_to_next`
+/// later. Cheap enough for every step. Ranks that work in step must pool their answers.
 bool stop_requested(double seconds_to_next = 0);
 
 /// Asks for a stop from inside the program, or takes the request back.
