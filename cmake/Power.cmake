@@ -1,6 +1,10 @@
 # Sets `cpu_flags` for little-endian POWER, and refuses a toolchain that gives another ABI.
 set(cpu_flags -mcpu=${LILLIPUT_CPU} -mabi=elfv2 -mlittle-endian -mcmodel=medium)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  list(APPEND cpu_flags -Wno-deprecated-altivec-src-compat)  # packs compare lane by lane
+endif()
+
 # Asked without our flags too: the toolchain's own libraries follow its defaults.
 include(CheckCXXSourceCompiles)
 set(is_elfv2 "

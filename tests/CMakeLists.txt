@@ -40,4 +40,7 @@ foreach(count 2 3 4)
   add_test(NAME split_shot_${count} COMMAND mpirun --allow-run-as-root --oversubscribe --bind-to none
     -x OMP_NUM_THREADS=1 -n ${count} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_rtm>
     "[ranks]${selection}")
+  # Open MPI leaks memory of its own.
+  set_tests_properties(ranks_${count} split_shot_${count} PROPERTIES
+    ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endforeach()

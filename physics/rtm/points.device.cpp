@@ -11,10 +11,17 @@ namespace {
 
 constexpr int width = footprint_width;
 
+/// Shifts as a vector's lanes do; C++17 leaves that undefined for a negative int.
+struct CellCode {
+  int value;
+  LILLIPUT_INLINE int operator<<(int bits) const { return value * (1 << bits); }
+  LILLIPUT_INLINE explicit operator float() const { return static_cast<float>(value); }
+};
+
 struct OneCell {
   using Real = float;
   LILLIPUT_INLINE static float load(const float* value) { return *value; }
-  LILLIPUT_INLINE static std::int32_t load_codes(const std::int16_t* code) { return *code; }
+  LILLIPUT_INLINE static CellCode load_codes(const std::int16_t* code) { return {*code}; }
 };
 
 LILLIPUT_INLINE float value_at(const Coefficients& medium, const Coefficient& property,

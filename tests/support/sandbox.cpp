@@ -55,9 +55,12 @@ Outcome Sandbox::lilliput(const std::string& arguments, const std::string& prefi
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../out"), read("../err")};
 }
 
+// Open MPI leaks memory of its own.
 std::string on_ranks(int count) {
   return fmt::format(
-      "OMP_NUM_THREADS=1 mpirun --allow-run-as-root --oversubscribe --bind-to none -n {}", count);
+      "ASAN_OPTIONS=detect_leaks=0 OMP_NUM_THREADS=1 mpirun --allow-run-as-root --oversubscribe "
+      "--bind-to none -n {}",
+      count);
 }
 
 fs::path fixture(const std::string& name) {
