@@ -20,6 +20,8 @@ set(host_flags -Wno-psabi -ffp-contract=fast -fno-math-errno)
 set(warnings -Wall -Wextra -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND warnings -Wno-maybe-uninitialized)  # GCC raises it falsely for std::optional
+else()
+  list(APPEND warnings -Wno-deprecated-declarations)  # Clang raises it inside GCC 12's stable_sort
 endif()
 if(LILLIPUT_WERROR)
   list(APPEND warnings -Werror)

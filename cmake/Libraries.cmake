@@ -28,6 +28,9 @@ find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
 if(NOT TARGET Random123)
   add_library(Random123 INTERFACE IMPORTED)
   target_include_directories(Random123 INTERFACE ${Random123_INCLUDE_DIR})
+  # It defines these for Clang on POWER, which has since made them macros.
+  target_compile_options(Random123 INTERFACE
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-U__mulhwu;-U__mulhdu>")
 endif()
 
 unset(CMAKE_IGNORE_PREFIX_PATH)  # conda's Kokkos is welcome

@@ -12,7 +12,7 @@ namespace {
 
 struct PackLanes {
   using Real = Floats;
-  static constexpr int count = lanes;
+  [[maybe_unused]] static constexpr int count = lanes;
   /// Every unaligned load of a whole cache line would touch two.
   static constexpr bool shifts_in_registers = lanes == 16;
 

@@ -53,7 +53,7 @@ float float_of(std::uint32_t bits) {
 
 TEST_CASE("The spline table is five times as accurate as erfc and exp", "[md][table]") {
   const auto [cutoff, beta] = GENERATE(table<float, float>({{8, 0.34864F}, {12, 0.22664F}}));
-  const auto exact = [beta = beta](double r2) { return screened_force<double>(r2, beta); };
+  const auto exact = [b = beta](double r2) { return screened_force<double>(r2, b); };
   const auto table = fit_spline_table(exact, 1, 256);
 
   constexpr int count = 20000;
