@@ -138,10 +138,12 @@ void Messages::receive(void* bytes, std::size_t size, int from) {
             &requests_->emplace_back());
 }
 
-void Messages::advance() {
-  if (requests_->empty()) return;
+bool Messages::advance() {
+  if (requests_->empty()) return true;
   int done = 0;
   MPI_Testall(as_count(requests_->size()), requests_->data(), &done, MPI_STATUSES_IGNORE);
+  if (done != 0) requests_->clear();
+  return done != 0;
 }
 
 void Messages::wait() {

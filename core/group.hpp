@@ -84,8 +84,8 @@ class Messages {
 
   void send(const void* bytes, std::size_t size, int to);
   void receive(void* bytes, std::size_t size, int from);
-  /// Lets MPI move data, which it does only inside its calls.
-  void advance();
+  /// Lets MPI move data, which it does only inside its calls. True once all have arrived.
+  bool advance();
   void wait();
 
  private:
