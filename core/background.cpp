@@ -4,30 +4,20 @@
 
 namespace lilliput {
 
-Background::Background(std::size_t byte_budget)
-    : byte_budget_(byte_budget), thread_([this] { work(); }) {}
-
-Background::~Background() {
-  {
-    const std::lock_guard lock(mutex_);
-    closing_ = true;
-  }
-  changed_.notify_all();
-  thread_.join();
-}
-
 void Background::post(std::size_t bytes, std::function<void()> task) {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return bytes_held_ <= byte_budget_ || failure_; });
+  while (!tasks_.empty() && (bytes_held_ > byte_budget_ || has_ended(tasks_.front().done)))
+    retire_oldest();
   if (failure_) std::rethrow_exception(failure_);
-  tasks_.push_back({bytes, std::move(task)});
   bytes_held_ += bytes;
-  changed_.notify_all();
+  tasks_.push_back({bytes, pool_.submit([this, task = std::move(task)](int /*thread*/) mutable {
+                      if (std::exchange(is_dropping_, true)) return;
+                      std::exchange(task, nullptr)();
+                      is_dropping_ = false;
+                    })});
 }
 
 void Background::wait() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return tasks_.empty() || failure_; });
+  while (!tasks_.empty()) retire_oldest();
 }
 
 void Background::finish() {
@@ -35,25 +25,14 @@ void Background::finish() {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-void Background::work() {
-  std::unique_lock lock(mutex_);
-  while (!failure_) {
-    changed_.wait(lock, [this] { return !tasks_.empty() || closing_; });
-    if (tasks_.empty()) return;
-    std::function<void()> run = std::move(tasks_.front().run);
-    std::exception_ptr failure;
-    lock.unlock();
-    try {
-      std::exchange(run, nullptr)();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    lock.lock();
-    failure_ = failure;
-    bytes_held_ -= tasks_.front().bytes;
-    tasks_.pop_front();
-    changed_.notify_all();
+void Background::retire_oldest() {
+  try {
+    tasks_.front().done.get();
+  } catch (...) {
+    failure_ = std::current_exception();
   }
+  bytes_held_ -= tasks_.front().bytes;
+  tasks_.pop_front();
 }
 
 }  // namespace lilliput

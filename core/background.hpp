@@ -1,25 +1,22 @@
 #pragma once
 
-#include <condition_variable>
 #include <cstddef>
 #include <deque>
 #include <exception>
 #include <functional>
-#include <mutex>
-#include <thread>
+
+#include "core/thread_pool.hpp"
 
 namespace lilliput {
 
-/// Runs tasks in order on a thread of its own, such as writing that should not hold up the device.
-/// Once a task throws, the rest are dropped, and `post` and `finish` throw the same.
+/// A pool of one thread whose caller keeps no futures, for writing that should not hold up the
+/// device. Once a task throws, the rest are dropped, and `post` and `finish` throw the same.
 class Background {
  public:
   /// `post` waits while the unfinished tasks hold more than this.
-  explicit Background(std::size_t byte_budget);
+  explicit Background(std::size_t byte_budget) : byte_budget_(byte_budget) {}
   /// Runs the tasks that are left.
-  ~Background();
-  Background(const Background&) = delete;
-  Background& operator=(const Background&) = delete;
+  ~Background() { wait(); }
 
   /// `bytes` is the memory that the task holds until it has run.
   void post(std::size_t bytes, std::function<void()> task);
@@ -31,19 +28,17 @@ class Background {
  private:
   struct Task {
     std::size_t bytes;
-    std::function<void()> run;
+    std::future<void> done;
   };
 
-  void work();
+  void retire_oldest();
 
   std::size_t byte_budget_;
   std::size_t bytes_held_ = 0;
-  std::deque<Task> tasks_;  ///< the first may be running
+  std::deque<Task> tasks_;
   std::exception_ptr failure_;
-  bool closing_ = false;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::thread thread_;
+  bool is_dropping_ = false;  ///< belongs to the pool's thread
+  ThreadPool pool_{1};
 };
 
 }  // namespace lilliput

@@ -11,6 +11,10 @@
 
 namespace lilliput {
 
+inline bool has_ended(const std::future<void>& task) {
+  return task.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 class ThreadPool {
  public:
   explicit ThreadPool(int threads);
