@@ -22,6 +22,11 @@ class Snapshots {
 
   void take(int level, const float* source_field);
 
+  /// Promises that each of those it holds will be correlated only once more.
+  void expect_last_pass() {
+    if (spill_) spill_->expect_last_pass();
+  }
+
   /// Adds a snapshot times the receivers' field to the image, and its square to the illumination
   /// unless that is null. Snapshots count from 0, and are best asked for from last to first.
   void correlate(int snapshot, const float* receiver_field, float* image, float* illumination);

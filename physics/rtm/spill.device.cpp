@@ -46,7 +46,7 @@ Spill::Spill(const Exec& exec, Scratch& scratch, std::size_t ring_bytes)
       ring_memory_(allocate<std::byte>("rtm::spill::ring",
                                        static_cast<Index>(ring_bytes + Scratch::alignment))),
       ring_(aligned(ring_memory_.data())),
-      ring_bytes_(ring_bytes),
+      ring_bytes_(ring_bytes / Scratch::alignment * Scratch::alignment),
       lanes_(on_gpu ? pool_threads : 0),
       pool_(pool_threads) {
   for (Lane& lane : lanes_) {
@@ -55,64 +55,72 @@ Spill::Spill(const Exec& exec, Scratch& scratch, std::size_t ring_bytes)
   }
 }
 
-std::optional<std::size_t> Spill::free_place(std::size_t bytes) const {
-  if (transfers_.empty()) return 0;
-  const std::size_t oldest = transfers_.front().place;
-  const std::size_t end = transfers_.back().place + items_[transfers_.back().item].bytes;
-  const bool wrapped = end <= oldest;
-  if (end + bytes <= (wrapped ? oldest : ring_bytes_)) return end;
-  if (!wrapped && bytes <= oldest) return 0;
-  return std::nullopt;
-}
-
 /// Has the pool call move(thread, offset in the scratch, place on the device, bytes) for each
 /// piece.
 template <class Move>
-void Spill::start(Transfer& transfer, const Move& move) {
-  const Item item = items_[transfer.item];
-  std::byte* const place = ring_ + transfer.place;
+void Spill::start(Item& item, const Move& move) {
   for (std::size_t done = 0; done < item.bytes; done += piece_bytes) {
-    transfer.pieces.push_back(pool_.submit([move, item, place, done](int thread) {
-      move(thread, item.offset + done, place + done, std::min(piece_bytes, item.bytes - done));
-    }));
+    const std::uint64_t offset = item.offset + done;
+    std::byte* const place = place_of(item) + done;
+    const std::size_t bytes = std::min(piece_bytes, item.bytes - done);
+    item.pieces.push_back(pool_.submit([=](int thread) { move(thread, offset, place, bytes); }));
   }
 }
 
 std::byte* Spill::reserve(std::size_t bytes) {
-  bytes = round_up(bytes, Scratch::alignment);
-  while (!free_place(bytes)) {
-    await(transfers_.front());
-    transfers_.pop_front();
+  Item item{0, 0, round_up(bytes, Scratch::alignment), {}};
+  if (!items_.empty()) {
+    item.offset = items_.back().offset + items_.back().bytes;
+    item.start = items_.back().end();
   }
-  transfers_.push_back({items(), free_place(bytes).value_or(0), {}});
-  items_.push_back({items_.empty() ? 0 : items_.back().offset + items_.back().bytes, bytes});
-  bytes_written_ += bytes;
-  return ring_ + transfers_.back().place;
+  if (item.start % ring_bytes_ + item.bytes > ring_bytes_)
+    item.start = round_up<std::uint64_t>(item.start, ring_bytes_);
+  items_.push_back(std::move(item));
+  end_ = items();
+  while (!fit(oldest_, end_ - 1)) await(items_[oldest_++]);
+  return place_of(items_.back());
 }
 
 void Spill::commit() {
   const Event filled;
   filled.record(exec_);
-  start(transfers_.back(),
+  start(items_.back(),
         [this, filled](int thread, std::uint64_t offset, std::byte* place, std::size_t bytes) {
-          if (lanes_.empty()) return scratch_.write(offset, place, bytes);
-          const Lane& lane = lanes_[thread];
-          filled.hold(lane.stream.exec());
-          copy_bytes(lane.stream.exec(), aligned(lane.buffer.data()), place, bytes);
-          lane.copied.record(lane.stream.exec());
-          lane.copied.wait();
-          scratch_.write(offset, aligned(lane.buffer.data()), bytes);
+          if (!is_writing_) return;
+          if (on_gpu) {
+            const Lane& lane = lanes_[thread];
+            filled.hold(lane.stream.exec());
+            copy_bytes(lane.stream.exec(), aligned(lane.buffer.data()), place, bytes);
+            lane.copied.record(lane.stream.exec());
+            lane.copied.wait();
+            place = aligned(lane.buffer.data());
+          }
+          scratch_.write(offset, place, bytes);
+          bytes_written_ += bytes;
         });
 }
 
+// Once a pass has begun, the newest items' places are given away, so their writes must stand.
+void Spill::expect_last_pass() {
+  if (end_ == items()) is_writing_ = false;
+}
+
+const std::byte* Spill::fetch(int item) {
+  if (fit(0, items() - 1)) return place_of(items_[item]);
+  exec_.fence();  // the items after it are then free to be overwritten
+  const bool has_place = item >= oldest_ && item < end_;
+  while (end_ > (has_place ? item + 1 : oldest_)) await(items_[--end_]);
+  if (!has_place) oldest_ = end_ = item + 1;
+  read_ahead();
+  await(items_[item]);
+  return place_of(items_[item]);
+}
+
 void Spill::read_ahead() {
-  while (unread_ > 0) {
-    const auto free = free_place(items_[unread_ - 1].bytes);
-    if (!free) return;
-    transfers_.push_back({--unread_, *free, {}});
-    start(transfers_.back(),
+  while (oldest_ > 0 && fit(oldest_ - 1, end_ - 1)) {
+    start(items_[--oldest_],
           [this](int thread, std::uint64_t offset, std::byte* place, std::size_t bytes) {
-            if (lanes_.empty()) return scratch_.read(offset, place, bytes);
+            if (!on_gpu) return scratch_.read(offset, place, bytes);
             const Lane& lane = lanes_[thread];
             scratch_.read(offset, aligned(lane.buffer.data()), bytes);
             copy_bytes(lane.stream.exec(), place, aligned(lane.buffer.data()), bytes);
@@ -122,39 +130,20 @@ void Spill::read_ahead() {
   }
 }
 
-// At the turn, the items that were written last are still in the ring, but reading them back keeps
-// the ring in one order, at the cost of one wait a shot.
-const std::byte* Spill::fetch(int item) {
-  exec_.fence();  // the item before is then free to be overwritten
-  if (item == expected_) {
-    transfers_.pop_front();
-  } else {
-    drain();
-    unread_ = item + 1;
-  }
-  expected_ = item - 1;
-  read_ahead();
-  await(transfers_.front());
-  return ring_ + transfers_.front().place;
-}
-
 void Spill::clear() {
   exec_.fence();
-  drain();
+  is_writing_ = false;
+  for (Item& item : items_) await(item);
   items_.clear();
-  expected_ = -1;
+  oldest_ = end_ = 0;
+  is_writing_ = true;
 }
 
-void Spill::await(Transfer& transfer) {
+void Spill::await(Item& item) {
   const Stopwatch waiting;
-  for (std::future<void>& piece : transfer.pieces) piece.get();
-  transfer.pieces.clear();
+  for (std::future<void>& piece : item.pieces) piece.get();
+  item.pieces.clear();
   stalled_seconds_ += waiting.seconds();
-}
-
-void Spill::drain() {
-  for (Transfer& transfer : transfers_) await(transfer);
-  transfers_.clear();
 }
 
 }  // namespace lilliput::rtm

@@ -1,11 +1,10 @@
 // Snapshots that do not stay on the device: their way out through a ring of buffers, and back.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
-#include <deque>
 #include <future>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "core/array.hpp"
@@ -17,8 +16,9 @@ namespace lilliput::rtm {
 /// The host's memory, standing in for a disk. It takes pages only as they are written.
 std::unique_ptr<Scratch> scratch_in_memory(std::size_t bytes);
 
-/// Items are written first to last and then read last to first, as often as needed. The calling
-/// thread waits only when the ring is full, or when reading ahead has not kept up.
+/// Items are made first to last and then used last to first, as often as needed. Each is written
+/// out at once, but stays in the ring until its place is needed, and is read back into that place.
+/// The calling thread waits only for a place that is not yet written, or a read that is late.
 class Spill {
  public:
   Spill(const Exec& exec, Scratch& scratch, std::size_t ring_bytes);
@@ -30,6 +30,9 @@ class Spill {
   /// The item, on the device until the next call.
   const std::byte* fetch(int item);
 
+  /// Promises that no item will be fetched twice from now on, so those in the ring need no writing.
+  void expect_last_pass();
+
   /// Forgets every item.
   void clear();
 
@@ -40,14 +43,11 @@ class Spill {
  private:
   struct Item {
     std::uint64_t offset;  ///< in the scratch
+    std::uint64_t start;   ///< in the ring, counted on over every lap
     std::size_t bytes;
-  };
+    std::vector<std::future<void>> pieces;  ///< on their way out or back
 
-  /// An item that has a place in the ring.
-  struct Transfer {
-    int item;
-    std::size_t place;
-    std::vector<std::future<void>> pieces;
+    [[nodiscard]] std::uint64_t end() const { return start + bytes; }
   };
 
   /// What each thread of the pool copies with.
@@ -57,12 +57,17 @@ class Spill {
     PinnedArray<std::byte> buffer;
   };
 
-  [[nodiscard]] std::optional<std::size_t> free_place(std::size_t bytes) const;
+  [[nodiscard]] std::byte* place_of(const Item& item) const {
+    return ring_ + item.start % ring_bytes_;
+  }
+  /// Whether the items from one to another can be in the ring at once.
+  [[nodiscard]] bool fit(int oldest, int newest) const {
+    return items_[newest].end() - items_[oldest].start <= ring_bytes_;
+  }
   template <class Move>
-  void start(Transfer& transfer, const Move& move);
+  void start(Item& item, const Move& move);
   void read_ahead();
-  void await(Transfer& transfer);
-  void drain();
+  void await(Item& item);
 
   Exec exec_;
   Scratch& scratch_;
@@ -70,10 +75,10 @@ class Spill {
   std::byte* ring_;
   std::size_t ring_bytes_;
   std::vector<Item> items_;
-  std::deque<Transfer> transfers_;  ///< oldest first
-  int expected_ = -1;               ///< the item that reading ahead takes to be fetched next
-  int unread_ = 0;                  ///< items below this one are not on their way yet
-  std::uint64_t bytes_written_ = 0;
+  int oldest_ = 0;  ///< the ring has places for the items from this one up to, but without, `end_`
+  int end_ = 0;
+  std::atomic<bool> is_writing_ = true;
+  std::atomic<std::uint64_t> bytes_written_ = 0;
   double stalled_seconds_ = 0;
   std::vector<Lane> lanes_;
   ThreadPool pool_;  ///< last, so that its threads end before what they use
