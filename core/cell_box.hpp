@@ -29,6 +29,15 @@ inline CellBox intersection(CellBox one, const CellBox& other) {
   return one;
 }
 
+/// The smallest box that holds both.
+inline CellBox hull(CellBox one, const CellBox& other) {
+  for (int axis = 0; axis < 3; ++axis) {
+    one.low[axis] = min(one.low[axis], other.low[axis]);
+    one.high[axis] = max(one.high[axis], other.high[axis]);
+  }
+  return one;
+}
+
 /// Up to six boxes that cover what `inner` leaves of `outer`, each cell once.
 inline std::vector<CellBox> peel(CellBox outer, const CellBox& inner) {
   std::vector<CellBox> slabs;

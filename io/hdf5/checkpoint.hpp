@@ -15,6 +15,8 @@ struct CheckpointLabel {
   std::uint32_t fingerprint;  ///< of the job's inputs
 };
 
+void write_label(Writer& file, const CheckpointLabel& label);
+
 /// `fill` writes the state. The file that was there before stays until this one is on the disk.
 void write_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label,
                       const std::function<void(Writer&)>& fill);

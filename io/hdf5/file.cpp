@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 
@@ -18,6 +20,12 @@ namespace {
 
 static_assert(std::is_same_v<hid_t, std::int64_t>, "HDF5 1.10 or later is needed");
 
+/// Most builds of the library are not safe for threads.
+[[nodiscard]] std::unique_lock<std::recursive_mutex> take_turn() {
+  static std::recursive_mutex library;
+  return std::unique_lock(library);
+}
+
 /// Stops the library from printing its own stack of errors, and from closing files at exit, where
 /// it crashes on one that a full disk kept it from closing before.
 void prepare_library() {
@@ -27,6 +35,7 @@ void prepare_library() {
 
 /// The innermost cause of the last failure.
 std::string last_error() {
+  const auto turn = take_turn();
   std::string cause;
   const auto keep_first = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
     if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
@@ -43,11 +52,13 @@ std::string last_error() {
 
 hid_t open_for_reading(const std::filesystem::path& path) {
   OpenFile::for_reading(path);  // says why a file cannot be opened better than the library does
+  const auto turn = take_turn();
   prepare_library();
   return H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
 }
 
-hid_t create(const std::filesystem::path& path) {
+hid_t create_file(const std::filesystem::path& path) {
+  const auto turn = take_turn();
   prepare_library();
   return H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
 }
@@ -64,8 +75,17 @@ Types types_of() {
   return {H5T_STD_I64LE, H5T_NATIVE_INT64};
 }
 
-hid_t space_of(const std::vector<hsize_t>& shape) {
+hid_t space_of(const Shape& sizes) {
+  const std::vector<hsize_t> shape(sizes.begin(), sizes.end());
   return H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr);
+}
+
+hid_t space_of(const Block& block, const Handle& dataset) {
+  const std::vector<hsize_t> first(block.first.begin(), block.first.end());
+  const std::vector<hsize_t> count(block.count.begin(), block.count.end());
+  const hid_t space = H5Dget_space(dataset.id());
+  H5Sselect_hyperslab(space, H5S_SELECT_SET, first.data(), nullptr, count.data(), nullptr);
+  return space;
 }
 
 /// `depth` bounds the walk, as links can form a loop.
@@ -91,7 +111,10 @@ bool has_hdf5_name(const std::filesystem::path& path) {
   return has_extension(path, {".h5", ".hdf5", ".hdf", ".he5"});
 }
 
-bool Handle::close() { return !valid() || H5Idec_ref(std::exchange(id_, -1)) >= 0; }
+bool Handle::close() {
+  const auto turn = take_turn();
+  return !valid() || H5Idec_ref(std::exchange(id_, -1)) >= 0;
+}
 
 Reader::Reader(std::filesystem::path path)
     : path_(std::move(path)), file_(open_for_reading(path_)) {
@@ -101,6 +124,7 @@ Reader::Reader(std::filesystem::path path)
 }
 
 std::vector<std::string> Reader::datasets() const {
+  const auto turn = take_turn();
   std::vector<std::string> found;
   list_datasets(file_.id(), "/", 3, found);
   return found;
@@ -116,6 +140,7 @@ std::int64_t Reader::open_dataset(const std::string& dataset) const {
 }
 
 Shape Reader::shape(const std::string& dataset) const {
+  const auto turn = take_turn();
   const Handle data(open_dataset(dataset));
   const Handle space(H5Dget_space(data.id()));
   std::vector<hsize_t> sizes(std::max(H5Sget_simple_extent_ndims(space.id()), 0));
@@ -125,20 +150,29 @@ Shape Reader::shape(const std::string& dataset) const {
 
 template <class Value>
 std::vector<Value> Reader::read(const std::string& dataset) const {
+  const Shape all = shape(dataset);
+  std::vector<Value> values = large_vector<Value>(std::accumulate(
+      all.begin(), all.end(), std::size_t{all.empty() ? 0U : 1U}, std::multiplies<>()));
+  if (!values.empty()) read(dataset, {Shape(all.size()), all}, values.data());
+  return values;
+}
+
+template <class Value>
+void Reader::read(const std::string& dataset, const Block& block, Value* values) const {
+  const auto turn = take_turn();
   const Handle data(open_dataset(dataset));
-  const Handle space(H5Dget_space(data.id()));
-  std::vector<Value> values =
-      large_vector<Value>(std::max<hssize_t>(H5Sget_simple_extent_npoints(space.id()), 0));
-  if (H5Dread(data.id(), types_of<Value>().in_memory, H5S_ALL, H5S_ALL, H5P_DEFAULT,
-              values.data()) < 0) {
+  const Handle in_memory(space_of(block.count));
+  const Handle in_file(space_of(block, data));
+  if (H5Dread(data.id(), types_of<Value>().in_memory, in_memory.id(), in_file.id(), H5P_DEFAULT,
+              values) < 0) {
     throw InputError{fmt::format("{}:{}", path_.string(), dataset),
                      "cannot read this dataset as numbers: " + last_error(),
                      "store plain integers or floats, with no filter but gzip"};
   }
-  return values;
 }
 
 std::vector<double> Reader::numbers(const std::string& object, const char* name) const {
+  const auto turn = take_turn();
   constexpr hssize_t most = 1 << 16;
   const Handle attribute(
       H5Aopen_by_name(file_.id(), object.c_str(), name, H5P_DEFAULT, H5P_DEFAULT));
@@ -157,7 +191,7 @@ std::optional<std::int64_t> Reader::integer(const std::string& object, const cha
   return static_cast<std::int64_t>(values[0]);
 }
 
-Writer::Writer(std::filesystem::path path) : path_(std::move(path)), file_(create(path_)) {
+Writer::Writer(std::filesystem::path path) : path_(std::move(path)), file_(create_file(path_)) {
   check(file_.valid());
 }
 
@@ -167,25 +201,37 @@ void Writer::check(bool succeeded) const {
 }
 
 template <class Value>
-void Writer::write(const std::string& dataset, const Shape& shape,
-                   const std::vector<const Value*>& slabs) {
-  std::vector<hsize_t> sizes(shape.begin(), shape.end());
-  const Handle space(space_of(sizes));
+void Writer::create(const std::string& dataset, const Shape& shape) {
+  const auto turn = take_turn();
+  const Handle space(space_of(shape));
   const Handle options(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_obj_track_times(options.id(), false);  // so that equal results are equal files
   Handle data(H5Dcreate2(file_.id(), dataset.c_str(), types_of<Value>().in_file, space.id(),
                          H5P_DEFAULT, options.id(), H5P_DEFAULT));
-  check(data.valid());
-  sizes[0] /= slabs.size();
-  const Handle slab_space(space_of(sizes));
-  std::vector<hsize_t> start(shape.size());
-  for (const Value* slab : slabs) {
-    H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, start.data(), nullptr, sizes.data(), nullptr);
-    check(H5Dwrite(data.id(), types_of<Value>().in_memory, slab_space.id(), space.id(), H5P_DEFAULT,
-                   slab) >= 0);
-    start[0] += sizes[0];
-  }
+  check(data.valid() && data.close());
+}
+
+template <class Value>
+void Writer::fill(const std::string& dataset, const Block& block, const Value* values) {
+  const auto turn = take_turn();
+  Handle data(H5Dopen2(file_.id(), dataset.c_str(), H5P_DEFAULT));
+  const Handle in_memory(space_of(block.count));
+  const Handle in_file(space_of(block, data));
+  check(H5Dwrite(data.id(), types_of<Value>().in_memory, in_memory.id(), in_file.id(), H5P_DEFAULT,
+                 values) >= 0);
   check(data.close());
+}
+
+template <class Value>
+void Writer::write(const std::string& dataset, const Shape& shape,
+                   const std::vector<const Value*>& slabs) {
+  create<Value>(dataset, shape);
+  Block block{Shape(shape.size()), shape};
+  block.count[0] /= slabs.size();
+  for (const Value* slab : slabs) {
+    fill(dataset, block, slab);
+    block.first[0] += block.count[0];
+  }
 }
 
 void Writer::attach(const std::string& object, const char* name, const Handle& space,
@@ -196,11 +242,13 @@ void Writer::attach(const std::string& object, const char* name, const Handle& s
 }
 
 void Writer::set(const std::string& object, const char* name, const std::vector<double>& numbers) {
-  attach(object, name, Handle(space_of({numbers.size()})), H5T_IEEE_F64LE, H5T_NATIVE_DOUBLE,
+  const auto turn = take_turn();
+  attach(object, name, Handle(space_of(Shape{numbers.size()})), H5T_IEEE_F64LE, H5T_NATIVE_DOUBLE,
          numbers.data());
 }
 
 void Writer::set(const std::string& object, const char* name, const std::string& utf8) {
+  const auto turn = take_turn();
   // Of variable length, since a fixed one is limited to 64 kB.
   const Handle type(H5Tcopy(H5T_C_S1));
   H5Tset_size(type.id(), H5T_VARIABLE);
@@ -211,14 +259,24 @@ void Writer::set(const std::string& object, const char* name, const std::string&
 }
 
 void Writer::set(const std::string& object, const char* name, std::int64_t number) {
+  const auto turn = take_turn();
   attach(object, name, Handle(H5Screate(H5S_SCALAR)), H5T_STD_I64LE, H5T_NATIVE_INT64, &number);
 }
 
-void Writer::close() { check(file_.close()); }
+void Writer::close() {
+  const auto turn = take_turn();
+  check(file_.close());
+}
 
 template std::vector<float> Reader::read(const std::string&) const;
 template std::vector<double> Reader::read(const std::string&) const;
 template std::vector<std::int64_t> Reader::read(const std::string&) const;
+template void Reader::read(const std::string&, const Block&, float*) const;
+template void Reader::read(const std::string&, const Block&, std::int64_t*) const;
+template void Writer::create<float>(const std::string&, const Shape&);
+template void Writer::create<std::int64_t>(const std::string&, const Shape&);
+template void Writer::fill(const std::string&, const Block&, const float*);
+template void Writer::fill(const std::string&, const Block&, const std::int64_t*);
 template void Writer::write(const std::string&, const Shape&, const std::vector<const float*>&);
 template void Writer::write(const std::string&, const Shape&, const std::vector<const double*>&);
 template void Writer::write(const std::string&, const Shape&,

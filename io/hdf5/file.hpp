@@ -1,4 +1,5 @@
 // The little of HDF5 that we need: arrays of float, double or std::int64_t, and attributes.
+// Threads take turns in the library, so each may use files of its own.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +12,12 @@
 namespace lilliput::io::hdf5 {
 
 using Shape = std::vector<std::size_t>;
+
+/// A box within a dataset.
+struct Block {
+  Shape first;
+  Shape count;
+};
 
 /// By its extension, in any case.
 bool has_hdf5_name(const std::filesystem::path& path);
@@ -43,6 +50,8 @@ class Reader {
   /// Converts from any integer or floating-point type, in either byte order.
   template <class Value = float>
   [[nodiscard]] std::vector<Value> read(const std::string& dataset) const;
+  template <class Value>
+  void read(const std::string& dataset, const Block& block, Value* values) const;
   /// A numeric attribute; empty if there is none.
   [[nodiscard]] std::vector<double> numbers(const std::string& object, const char* name) const;
   [[nodiscard]] std::optional<std::int64_t> integer(const std::string& object,
@@ -59,6 +68,12 @@ class Reader {
 class Writer {
  public:
   explicit Writer(std::filesystem::path path);
+
+  /// A dataset that is then written block by block.
+  template <class Value>
+  void create(const std::string& dataset, const Shape& shape);
+  template <class Value>
+  void fill(const std::string& dataset, const Block& block, const Value* values);
 
   /// `slabs` are the dataset's equal parts along its first axis, in order.
   template <class Value>

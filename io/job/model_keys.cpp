@@ -156,17 +156,18 @@ void read_model(const Entry& model, Setting& setting) {
     rtm::Property& property = earth.*key.property;
     if (entry.is_text()) {
       const VolumeFile file(entry.path());
-      property.values = file.read(shape_of(earth.grid));
+      property.stored = file.open(earth.grid);
       setting.inputs.push_back(file.path());
     } else {
       property.uniform = static_cast<float>(entry.number());
     }
   }
   earth.vp.uniform *= speed_unit;
-  if (speed_unit != 1) {
-    for (float& speed : earth.vp.values) speed *= speed_unit;
+  if (earth.vp.stored && speed_unit != 1) {
+    earth.vp.stored =
+        rtm::changed(earth.vp.stored, [speed_unit](float speed) { return speed * speed_unit; });
   }
-  if (earth.grid.dimensions == 2 && (earth.phi.uniform != 0 || !earth.phi.values.empty())) {
+  if (earth.grid.dimensions == 2 && (earth.phi.uniform != 0 || earth.phi.varies())) {
     model["phi"].refuse("model.phi has no meaning in 2-D, where the axis lies in the section",
                         "remove it; a negative theta tilts the axis the other way");
   }

@@ -7,10 +7,14 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
+#include <map>
+#include <set>
 #include <thread>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "io/files/staged_file.hpp"
+#include "platforms/math.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -19,7 +23,7 @@ namespace fs = std::filesystem;
 
 constexpr int checkpoint_format_version = 1;
 constexpr const char* label_name = "job.h5";
-constexpr const char* piece_prefix = "shots-";
+constexpr const char* piece_prefix = "shot";
 
 /// Waits a little, as the ranks of a job that was just killed may linger. A file system that has
 /// no locks lets every job in.
@@ -31,15 +35,63 @@ bool lock(int descriptor) {
   return false;
 }
 
-CheckpointFolder::Shots shots_in(const fs::path& piece, std::size_t shots) {
-  const hdf5::Reader file(piece);
-  if (const hdf5::Shape shape = file.shape("/shots"); shape.size() == 1 && shape[0] <= shots) {
-    auto list = file.read<std::int64_t>("/shots");
-    const auto exists = [&](std::int64_t shot) { return static_cast<std::size_t>(shot) < shots; };
-    if (std::all_of(list.begin(), list.end(), exists)) return list;
+/// The first is the one that names it.
+std::vector<Share> shares_of(const hdf5::Reader& piece) {
+  const hdf5::Shape shape = piece.shape("/shares");
+  if (shape.size() != 2 || shape[1] != 3 || shape[0] == 0 ||
+      shape[0] > fs::file_size(piece.path()) / sizeof(Share)) {
+    throw InputError{piece.path().string(), "its list of shots is damaged", "remove this file"};
   }
-  throw InputError{piece.string(), "this lists shots that the job does not have",
-                   "remove this file, and its shots will be run again"};
+  std::vector<Share> shares;
+  const auto numbers = piece.read<std::int64_t>("/shares");
+  for (std::size_t n = 0; n < numbers.size(); n += 3)
+    shares.push_back({numbers[n], numbers[n + 1], numbers[n + 2]});
+  return shares;
+}
+
+struct Found {
+  Piece piece;
+  std::vector<Share> shares;
+};
+
+/// Two pieces overlap only if the larger took the smaller in.
+void drop_merged(std::vector<Found>& found) {
+  std::sort(found.begin(), found.end(),
+            [](const Found& a, const Found& b) { return a.shares.size() > b.shares.size(); });
+  std::set<std::pair<std::int64_t, std::int64_t>> seen;
+  std::vector<Found> kept;
+  for (Found& each : found) {
+    const auto is_seen = [&](const Share& share) {
+      return seen.count({share.shot, share.part}) > 0;
+    };
+    if (std::any_of(each.shares.begin(), each.shares.end(), is_seen)) continue;
+    for (const Share& share : each.shares) seen.insert({share.shot, share.part});
+    kept.push_back(std::move(each));
+  }
+  found = std::move(kept);
+}
+
+/// A shot that lacks a share must be run again, so none of it may stay. Gives the others.
+std::vector<std::int64_t> drop_unfinished(std::vector<Found>& found) {
+  std::map<std::int64_t, std::int64_t> parts_held;
+  for (std::size_t before = 0; std::exchange(before, found.size()) != found.size();) {
+    parts_held.clear();
+    for (const Found& each : found) {
+      for (const Share& share : each.shares) ++parts_held[share.shot];
+    }
+    const auto is_unfinished = [&](const Found& each) {
+      return std::any_of(each.shares.begin(), each.shares.end(),
+                         [&](const Share& share) { return parts_held[share.shot] != share.parts; });
+    };
+    found.erase(std::remove_if(found.begin(), found.end(), is_unfinished), found.end());
+  }
+  std::vector<std::int64_t> shots;
+  for (const Found& each : found) {
+    for (const Share& share : each.shares) {
+      if (share.part == 0) shots.push_back(share.shot);
+    }
+  }
+  return shots;
 }
 
 }  // namespace
@@ -47,6 +99,11 @@ CheckpointFolder::Shots shots_in(const fs::path& piece, std::size_t shots) {
 CheckpointFolder::CheckpointFolder(const fs::path& output, std::uint32_t fingerprint)
     : path_(behind_links(output) += ".checkpoint"),
       label_{checkpoint_format_version, fingerprint} {}
+
+fs::path CheckpointFolder::path_of(const Piece& piece) const {
+  return path_ / fmt::format("{}{}-{}-{}.h5", piece_prefix, piece.is_sum ? "s" : "",
+                             piece.share.shot, piece.share.part);
+}
 
 void CheckpointFolder::claim() {
   std::error_code failed;
@@ -75,47 +132,70 @@ void CheckpointFolder::begin(const std::function<void()>& prepare) const {
   hdf5::write_checkpoint(path_ / label_name, label_, [](hdf5::Writer& /*empty*/) {});
 }
 
-CheckpointFolder::Shots CheckpointFolder::read(
-    std::size_t shots, const std::function<void(const hdf5::Reader&)>& restore) {
-  std::vector<std::pair<Shots, fs::path>> pieces;
-  for (const fs::path& file : files_named(piece_prefix)) {
-    if (file.extension() != ".h5") {
-      fs::remove(file);  // was being written when its job was killed
-      continue;
-    }
-    hdf5::check_checkpoint(file, label_);
-    pieces.emplace_back(shots_in(file, shots), file);
+void CheckpointFolder::write(const Piece& piece, const std::vector<Share>& shares, bool flushed,
+                             const std::function<void(hdf5::Writer&)>& fill) const {
+  std::vector<std::int64_t> numbers;
+  for (const Share& share : shares)
+    numbers.insert(numbers.end(), {share.shot, share.part, share.parts});
+  const fs::path staging = path_of(piece) += ".part";
+  try {
+    hdf5::Writer file(staging);
+    hdf5::write_label(file, label_);
+    file.set("/", "flushed", flushed ? 1 : 0);
+    file.write<std::int64_t>("/shares", {shares.size(), 3}, {numbers.data()});
+    fill(file);
+    file.close();
+    if (flushed) OpenFile::for_updating(staging).sync();
+    std::error_code failed;
+    fs::rename(staging, path_of(piece), failed);
+    if (failed)
+      throw RunError{staging.string(), "cannot rename: " + failed.message(), "check the disk"};
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(staging, ignored);
+    throw;
   }
-  // Two pieces overlap only if the larger took the smaller in.
-  std::sort(pieces.begin(), pieces.end(),
-            [](const auto& a, const auto& b) { return a.first.size() > b.first.size(); });
-  Shots all;
-  std::vector<bool> seen(shots);
-  for (const auto& [list, file] : pieces) {
-    if (std::any_of(list.begin(), list.end(), [&](std::int64_t shot) { return seen[shot]; })) {
-      fs::remove(file);
-      continue;
-    }
-    restore(hdf5::Reader(file));
-    for (const std::int64_t shot : list) seen[shot] = true;
-    all.insert(all.end(), list.begin(), list.end());
-    pieces_read_.push_back(file);
-  }
-  return all;
 }
 
-void CheckpointFolder::write(std::int64_t name, const Shots& shots,
-                             const std::function<void(hdf5::Writer&)>& save) const {
-  hdf5::write_checkpoint(path_ / fmt::format("{}{}.h5", piece_prefix, name), label_,
-                         [&](hdf5::Writer& file) {
-                           file.write("/shots", shots);
-                           save(file);
-                         });
+std::vector<Share> CheckpointFolder::shares_in(const Piece& piece) const {
+  return piece.is_sum ? shares_of(hdf5::Reader(path_of(piece))) : std::vector{piece.share};
 }
 
-void CheckpointFolder::remove_pieces_read() {
-  for (const fs::path& piece : pieces_read_) fs::remove(piece);
-  pieces_read_.clear();
+CheckpointFolder::Contents CheckpointFolder::recover(
+    std::size_t shots,
+    const std::function<bool(const hdf5::Reader&, std::size_t shot)>& is_intact) const {
+  const auto is_possible = [&](const Share& share) {
+    return static_cast<std::size_t>(share.shot) < shots && share.part >= 0 &&
+           share.part < share.parts;
+  };
+  const std::vector<fs::path> files = files_named(piece_prefix);
+  std::vector<Found> found;
+  for (const fs::path& path : files) {
+    if (path.extension() != ".h5") continue;  // it was being written when its job was killed
+    OpenFile::for_reading(path);              // one that we may not read is not a damaged one
+    try {
+      hdf5::check_checkpoint(path, label_);
+      const hdf5::Reader file(path);
+      std::vector<Share> shares = shares_of(file);
+      const Piece piece{shares.front(), shares.size() > 1};
+      if (path != path_of(piece) || !std::all_of(shares.begin(), shares.end(), is_possible) ||
+          (file.integer("/", "flushed") != 1 && !is_intact(file, piece.share.shot))) {
+        throw InputError{path.string(), "it is damaged", "remove this file"};
+      }
+      found.push_back({piece, std::move(shares)});
+    } catch (const InputError& error) {
+      log_warning(
+          fmt::format("the shots of {} will be run again: {}", path.string(), error.cause()));
+    }
+  }
+  drop_merged(found);
+  Contents contents{{}, drop_unfinished(found)};
+  std::set<fs::path> needed;
+  for (const Found& each : found) needed.insert(path_of(contents.pieces.emplace_back(each.piece)));
+  for (const fs::path& path : files) {
+    if (needed.count(path) == 0) fs::remove(path);
+  }
+  return contents;
 }
 
 std::vector<fs::path> CheckpointFolder::files_named(const char* prefix) const {
@@ -137,6 +217,12 @@ void CheckpointFolder::remove() const {
   clear();
   std::error_code not_empty;
   fs::remove(path_, not_empty);
+}
+
+std::uint32_t checksum(const float* values, std::size_t count) {
+  std::uint32_t sum = 0;
+  for (std::size_t n = 0; n < count; ++n) sum += bit_cast<std::uint32_t>(values[n]);
+  return sum;
 }
 
 }  // namespace lilliput::io

@@ -23,32 +23,26 @@ std::size_t nearest_node(const PictureAxis& axis, double value) {
                    fmt::format("choose from {} to {}", axis.first, position(axis, axis.count - 1))};
 }
 
-HeatMap slice(const std::vector<float>& values, const Axes& axes, const Quantity& quantity,
-              std::size_t fixed, std::size_t node) {
-  const std::array<std::size_t, 3> stride{axes[1].count * axes[2].count, axes[2].count, 1};
-  const std::size_t across = fixed == 0 ? 1 : 0;
-  const std::size_t down = fixed == 2 ? 1 : 2;
-  HeatMap map{fmt::format("{}, {} = {:.10g}", quantity.name, axes[fixed].label,
-                          position(axes[fixed], node)),
-              axes[across],
-              axes[down],
-              {},
-              quantity.unit,
-              quantity.palette,
-              true};
-  const bool north_up = fixed == 2;
-  for (std::size_t i = 0; i < map.across.count; ++i) {
-    for (std::size_t j = 0; j < map.down.count; ++j) {
-      const std::size_t row = north_up ? map.down.count - 1 - j : j;
-      map.values.push_back(values[node * stride[fixed] + i * stride[across] + row * stride[down]]);
-    }
-  }
-  if (north_up) {
-    map.down.first = position(map.down, map.down.count - 1);
-    map.down.step *= -1;
-  }
-  return map;
+HeatMap blank_map(std::string title, const PictureAxis& across, const PictureAxis& down,
+                  const Quantity& quantity) {
+  return {std::move(title),
+          across,
+          down,
+          std::vector<float>(across.count * down.count, INFINITY),
+          quantity.unit,
+          quantity.palette,
+          true};
 }
+
+PictureAxis reversed(PictureAxis axis) {
+  axis.first = position(axis, axis.count - 1);
+  axis.step *= -1;
+  return axis;
+}
+
+constexpr std::size_t gather_places = 11;
+constexpr std::size_t columns_per_trace = 4;
+constexpr std::size_t columns_between_gathers = 2;
 
 }  // namespace
 
@@ -71,47 +65,61 @@ Axes axes_of(const rtm::Grid& grid, const MapFrame& frame) {
   return axes_of(shape_of(grid), spacing_of(grid), origin);
 }
 
-std::vector<Panel> sections(const std::vector<float>& values, const Axes& axes,
-                            const Quantity& quantity, const std::vector<double>& through) {
+Sections::Sections(const Axes& axes, const Quantity& quantity, const std::vector<double>& through)
+    : axes_(axes) {
   if (axes.size() == 2) {
-    return {
-        HeatMap{quantity.name, axes[0], axes[1], values, quantity.unit, quantity.palette, true}};
+    constexpr std::size_t most_columns = 8192;
+    PictureAxis across = axes[0];
+    thinning_ = divide_up(across.count, most_columns);
+    across.count = divide_up(across.count, thinning_);
+    across.step *= static_cast<double>(thinning_);
+    maps_ = {blank_map(quantity.name, across, axes[1], quantity)};
+    return;
   }
-  std::vector<Panel> panels;
   for (const std::size_t fixed : {1, 0, 2}) {
     const PictureAxis& axis = axes[fixed];
-    const std::size_t node = through.empty() ? axis.count / 2 : nearest_node(axis, through[fixed]);
-    panels.emplace_back(slice(values, axes, quantity, fixed, node));
+    through_[fixed] = through.empty() ? axis.count / 2 : nearest_node(axis, through[fixed]);
+    maps_.push_back(blank_map(
+        fmt::format("{}, {} = {:.10g}", quantity.name, axis.label, position(axis, through_[fixed])),
+        axes[fixed == 0 ? 1 : 0], fixed == 2 ? reversed(axes[1]) : axes[2], quantity));  // north up
   }
-  return panels;
 }
 
-HeatMap offset_gathers(const std::vector<std::vector<float>>& by_offset, const Axes& axes) {
-  constexpr std::size_t places = 11;
-  constexpr std::size_t columns_per_trace = 4;
-  const PictureAxis& x = axes.front();
-  const std::size_t nz = axes.back().count;
-  const std::size_t ny = axes.size() == 3 ? axes[1].count : 1;
-  HeatMap map{"Image gathers: offset rises to the right in each",
-              x,
-              axes.back(),
-              {},
-              "amplitude",
-              Palette::grey,
-              true};
-  for (std::size_t place = 0; place < places; ++place) {
-    const std::size_t node = x.count * (2 * place + 1) / (2 * places);
-    for (const std::vector<float>& part : by_offset) {
-      const float* trace = &part[(node * ny + ny / 2) * nz];
-      for (std::size_t n = 0; n < columns_per_trace; ++n) {
-        map.values.insert(map.values.end(), trace, trace + nz);
-      }
-    }
-    map.values.insert(map.values.end(), 2 * nz, INFINITY);  // a white gap
+void Sections::add(std::size_t first_x, const std::vector<float>& planes) {
+  const std::size_t nz = axes_.back().count;
+  const std::size_t ny = axes_.size() == 3 ? axes_[1].count : 1;
+  std::size_t x = first_x;
+  for (auto plane = planes.data(); plane != planes.data() + planes.size(); plane += ny * nz, ++x) {
+    if (x % thinning_ != 0) continue;
+    std::copy_n(plane + through_[1] * nz, nz, &maps_[0].values[x / thinning_ * nz]);
+    if (axes_.size() == 2) continue;
+    if (x == through_[0]) std::copy_n(plane, ny * nz, maps_[1].values.begin());
+    for (std::size_t y = 0; y < ny; ++y)
+      maps_[2].values[x * ny + ny - 1 - y] = plane[y * nz + through_[2]];
   }
-  map.across.count = map.values.size() / nz;
-  map.across.step *= static_cast<double>(x.count - 1) / static_cast<double>(map.across.count - 1);
-  return map;
+}
+
+OffsetGathers::OffsetGathers(const Axes& axes, std::size_t classes) : axes_(axes) {
+  PictureAxis across = axes.front();
+  across.count = gather_places * (classes * columns_per_trace + columns_between_gathers);
+  across.step *=
+      static_cast<double>(axes.front().count - 1) / static_cast<double>(across.count - 1);
+  map_ = blank_map("Image gathers: offset rises to the right in each", across, axes.back(),
+                   {"", "amplitude", Palette::grey});
+}
+
+void OffsetGathers::add(std::size_t first_x, const std::vector<std::vector<float>>& by_offset) {
+  const std::size_t nz = axes_.back().count;
+  const std::size_t ny = axes_.size() == 3 ? axes_[1].count : 1;
+  for (std::size_t place = 0; place < gather_places; ++place) {
+    const std::size_t x = axes_.front().count * (2 * place + 1) / (2 * gather_places);
+    float* column = &map_.values[place * map_.values.size() / gather_places];
+    for (const std::vector<float>& planes : by_offset) {
+      if (x < first_x || (x - first_x) * ny * nz >= planes.size()) break;
+      for (std::size_t n = 0; n < columns_per_trace; ++n)
+        column = std::copy_n(&planes[((x - first_x) * ny + ny / 2) * nz], nz, column);
+    }
+  }
 }
 
 }  // namespace lilliput::io

@@ -1,15 +1,16 @@
 // Modelling, as work for a batch.
 #pragma once
 
-#include <optional>
-
-#include "io/seismic/batch.hpp"
+#include "core/timetable.hpp"
+#include "io/seismic/checkpoint_folder.hpp"
 #include "io/seismic/planned_survey.hpp"
+#include "io/seismic/shot_work.hpp"
+#include "physics/rtm/plan.hpp"
 
 namespace lilliput::io {
 
 /// Each gather goes straight to its place in a file in the checkpoint's folder, which becomes the
-/// output once it is full. So a piece of the checkpoint is just a list of shots.
+/// output once it is full. So a piece of the checkpoint only lists shots.
 class GatherWork : public ShotWork {
  public:
   GatherWork(const rtm::Problem& problem, const rtm::Plan& plan, const PlannedSurvey& survey,
@@ -25,15 +26,15 @@ class GatherWork : public ShotWork {
 
   [[nodiscard]] bool output_is_finished() const override;
   void begin() override;
-  void restore(const hdf5::Reader& piece) override;
-  void run(std::size_t shot, rtm::WorkDone& work) override;
-  void release() override {}
-  void pool(const Group& group) override;
-  [[nodiscard]] double bytes_to_save() const override { return 0; }
-  void save(hdf5::Writer& piece) override;
-  void write_output() override;
+  void go_on() const override;
+  [[nodiscard]] bool is_intact(const hdf5::Reader& piece, std::size_t shot) const override;
+  Save run(std::size_t shot, rtm::WorkDone& work) override;
+  void flush() const override;
+  void write_output(const Group& world, const Paths& pieces) override;
 
  private:
+  [[nodiscard]] std::uint32_t checksum_of(std::size_t shot) const;
+
   const rtm::Problem& problem_;
   const rtm::Plan& plan_;
   const PlannedSurvey& survey_;
@@ -41,7 +42,6 @@ class GatherWork : public ShotWork {
   std::filesystem::path output_;
   std::filesystem::path partial_;
   Timetable& timetable_;
-  std::optional<segy::Writer> file_;
 };
 
 }  // namespace lilliput::io

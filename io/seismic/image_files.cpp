@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <memory>
+#include <optional>
 
 #include "core/error.hpp"
 #include "core/runtime.hpp"
@@ -47,28 +49,58 @@ void describe_dataset(hdf5::Writer& file, const std::string& dataset, const Imag
   file.set(dataset, "rotation_degrees", std::vector<double>{facts.frame.rotation()});
 }
 
-void write_hdf5(const fs::path& output, const rtm::Image& image, const ImageFacts& facts) {
-  StagedFile staged(output);
-  hdf5::Writer file(staged.path());
-  file.set("/", "format_version", image_format_version);
-  file.set("/", "program", "lilliput " + lilliput_version());
-  file.set("/", "fingerprint", facts.fingerprint);
-  file.set("/", "job", facts.job);
-  file.set("/", "settings", fmt::format("{}", fmt::join(facts.settings, "\n")));
-  Shape shape = shape_of(facts.grid);
-  file.write<float>("/image", shape, {image.stack.data()});
-  describe_dataset(file, "/image", facts, "");
-  if (!image.by_offset.empty()) {
-    std::vector<const float*> classes;
-    for (const std::vector<float>& part : image.by_offset) classes.push_back(part.data());
-    shape.insert(shape.begin(), classes.size());
-    file.write("/gathers", shape, classes);
-    describe_dataset(file, "/gathers", facts, "offset ");
-    file.set("/gathers", "offset_edges", facts.offsets);
-  }
-  file.close();
-  staged.commit();
+std::size_t classes_of(const ImageFacts& facts) {
+  return facts.offsets.empty() ? 0 : facts.offsets.size() - 1;
 }
+
+/// A file that takes the image a slab at a time.
+class ImageFile {
+ public:
+  virtual ~ImageFile() = default;
+  virtual void add(const CellBox& slab, const rtm::Image& image) = 0;
+  virtual void commit() = 0;
+};
+
+class Hdf5Image final : public ImageFile {
+ public:
+  Hdf5Image(const fs::path& output, const ImageFacts& facts)
+      : grid_(facts.grid), staged_(output), file_(staged_.path()) {
+    file_.set("/", "format_version", image_format_version);
+    file_.set("/", "program", "lilliput " + lilliput_version());
+    file_.set("/", "fingerprint", facts.fingerprint);
+    file_.set("/", "job", facts.job);
+    file_.set("/", "settings", fmt::format("{}", fmt::join(facts.settings, "\n")));
+    Shape shape = shape_of(facts.grid);
+    file_.create<float>("/image", shape);
+    describe_dataset(file_, "/image", facts, "");
+    if (facts.offsets.empty()) return;
+    shape.insert(shape.begin(), classes_of(facts));
+    file_.create<float>("/gathers", shape);
+    describe_dataset(file_, "/gathers", facts, "offset ");
+    file_.set("/gathers", "offset_edges", facts.offsets);
+  }
+
+  void add(const CellBox& slab, const rtm::Image& image) override {
+    hdf5::Block block = block_of(slab, grid_);
+    file_.fill("/image", block, image.stack.data());
+    block.first.insert(block.first.begin(), 0);
+    block.count.insert(block.count.begin(), 1);
+    for (const std::vector<float>& part : image.by_offset) {
+      file_.fill("/gathers", block, part.data());
+      ++block.first[0];
+    }
+  }
+
+  void commit() override {
+    file_.close();
+    staged_.commit();
+  }
+
+ private:
+  rtm::Grid grid_;
+  StagedFile staged_;
+  hdf5::Writer file_;
+};
 
 std::string xml_text(const std::string& text) {
   std::string escaped;
@@ -143,28 +175,83 @@ void set_position(const segy::NewHeader& header, int x, int y, const ImageFacts&
 }
 
 /// At each position, one trace of the stack or one of each offset class.
-void write_segy(const fs::path& path, const rtm::Image& image, const ImageFacts& facts,
-                bool gathers) {
-  const rtm::Grid& grid = facts.grid;
-  const segy::Description description = description_of(path, facts, gathers);
-  StagedFile staged(path);
-  segy::Writer file(OpenFile::for_writing(staged.path()), description);
-  file.write_file_header();
-  for (int x = 0; x < grid.shape[rtm::x_axis]; ++x) {
-    for (int y = 0; y < grid.shape[rtm::y_axis]; ++y) {
-      for (std::size_t n = 0; n < description.ensemble_traces; ++n) {
-        const std::vector<float>& values = gathers ? image.by_offset[n] : image.stack;
-        const segy::NewHeader header = file.add_trace(&values[grid.index(x, y, 0)]);
-        set_position(header, x, y, facts);
-        header.set(segy::trace_field::number_in_cdp, n + 1);
-        if (!gathers) continue;
-        header.set(segy::trace_field::offset,
-                   std::lround((facts.offsets[n] + facts.offsets[n + 1]) / 2));
+class SegyImage final : public ImageFile {
+ public:
+  SegyImage(const fs::path& path, const ImageFacts& facts, bool gathers)
+      : facts_(facts),
+        gathers_(gathers),
+        staged_(path),
+        file_(OpenFile::for_writing(staged_.path()), description_of(path, facts, gathers)) {
+    file_.write_file_header();
+  }
+
+  void add(const CellBox& slab, const rtm::Image& image) override {
+    for (int x = slab.low[rtm::x_axis]; x < slab.high[rtm::x_axis]; ++x) {
+      for (int y = 0; y < slab.high[rtm::y_axis]; ++y) {
+        for (std::size_t n = 0; n < (gathers_ ? image.by_offset.size() : 1); ++n) {
+          const std::vector<float>& values = gathers_ ? image.by_offset[n] : image.stack;
+          const segy::NewHeader header = file_.add_trace(&values[slab.index(x, y, 0)]);
+          set_position(header, x, y, facts_);
+          header.set(segy::trace_field::number_in_cdp, n + 1);
+          if (!gathers_) continue;
+          header.set(segy::trace_field::offset,
+                     std::lround((facts_.offsets[n] + facts_.offsets[n + 1]) / 2));
+        }
       }
     }
   }
-  file.flush();
-  staged.commit();
+
+  void commit() override {
+    file_.flush();
+    staged_.commit();
+  }
+
+ private:
+  const ImageFacts& facts_;
+  bool gathers_;
+  StagedFile staged_;
+  segy::Writer file_;
+};
+
+class ImagePicture final : public ImageFile {
+ public:
+  ImagePicture(fs::path path, const ImageFacts& facts)
+      : path_(std::move(path)),
+        axes_(axes_of(facts.grid, facts.frame)),
+        sections_(axes_, {"Migrated image", "amplitude", Palette::grey}) {
+    if (!facts.offsets.empty()) gathers_.emplace(axes_, classes_of(facts));
+  }
+
+  void add(const CellBox& slab, const rtm::Image& image) override {
+    sections_.add(slab.low[rtm::x_axis], image.stack);
+    if (gathers_) gathers_->add(slab.low[rtm::x_axis], image.by_offset);
+  }
+
+  void commit() override {
+    std::vector<Panel> panels(sections_.maps().begin(), sections_.maps().end());
+    if (gathers_) panels.emplace_back(gathers_->map());
+    write_png(path_, panels, columns_for(axes_));
+  }
+
+ private:
+  fs::path path_;
+  Axes axes_;
+  Sections sections_;
+  std::optional<OffsetGathers> gathers_;
+};
+
+/// What a job that was killed had staged for this output: NAME.PROCESS.part.
+void remove_leftovers(const fs::path& output) {
+  const fs::path target = fs::absolute(behind_links(output));
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(target.parent_path(), ignored)) {
+    const fs::path stem = entry.path().stem();
+    const std::string process = stem.extension().string();
+    if (entry.path().extension() == ".part" && stem.stem() == target.filename() &&
+        process.size() > 1 && process.find_first_not_of("0123456789", 1) == std::string::npos) {
+      fs::remove(entry.path(), ignored);
+    }
+  }
 }
 
 }  // namespace
@@ -183,7 +270,7 @@ segy::Description description_of(const fs::path& output, const ImageFacts& facts
   return {static_cast<std::size_t>(facts.grid.shape[rtm::z_axis]),
           facts.grid.spacing[rtm::z_axis] * 1000,
           gathers ? segy::Sorting::cdp : segy::Sorting::stacked,
-          gathers ? facts.offsets.size() - 1 : 1,
+          gathers ? classes_of(facts) : 1,
           cards_of(facts, gathers),
           segy::has_seismic_unix_name(output),
           facts.fingerprint};
@@ -199,19 +286,25 @@ bool image_is_written(const fs::path& output, const ImageFacts& facts) {
   }
 }
 
-void write_image(const fs::path& output, const rtm::Image& image, const ImageFacts& facts) {
-  const Axes axes = axes_of(facts.grid, facts.frame);
-  std::vector<Panel> panels =
-      sections(image.stack, axes, {"Migrated image", "amplitude", Palette::grey});
-  if (!image.by_offset.empty()) panels.emplace_back(offset_gathers(image.by_offset, axes));
-  write_png(beside(output, ".png"), panels, columns_for(axes));
-  if (hdf5::has_hdf5_name(output)) {
-    write_file(beside(output, ".xdmf"), xdmf_of(output, facts));
-    write_hdf5(output, image, facts);
+void write_image(const fs::path& output, const ImageFacts& facts,
+                 const std::function<rtm::Image(const CellBox& slab)>& image_in) {
+  for (const fs::path& path : image_paths(output, facts)) remove_leftovers(path);
+  std::vector<std::unique_ptr<ImageFile>> files;
+  files.push_back(std::make_unique<ImagePicture>(beside(output, ".png"), facts));
+  const bool is_hdf5 = hdf5::has_hdf5_name(output);
+  if (is_hdf5) {
+    files.push_back(std::make_unique<Hdf5Image>(output, facts));
   } else {
-    if (!image.by_offset.empty()) write_segy(gathers_path(output), image, facts, /*gathers=*/true);
-    write_segy(output, image, facts, /*gathers=*/false);
+    if (!facts.offsets.empty())
+      files.push_back(std::make_unique<SegyImage>(gathers_path(output), facts, /*gathers=*/true));
+    files.push_back(std::make_unique<SegyImage>(output, facts, /*gathers=*/false));
   }
+  for (const CellBox& slab : rtm::slabs_of(rtm::all_nodes(facts.grid))) {
+    const rtm::Image image = image_in(slab);
+    for (const auto& file : files) file->add(slab, image);
+  }
+  if (is_hdf5) write_file(beside(output, ".xdmf"), xdmf_of(output, facts));
+  for (const auto& file : files) file->commit();
 }
 
 }  // namespace lilliput::io

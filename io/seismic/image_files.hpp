@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -39,8 +40,8 @@ segy::Description description_of(const std::filesystem::path& output, const Imag
 /// Whether `write_image` has run to its end for these very inputs.
 bool image_is_written(const std::filesystem::path& output, const ImageFacts& facts);
 
-/// The image itself comes last.
-void write_image(const std::filesystem::path& output, const rtm::Image& image,
-                 const ImageFacts& facts);
+/// Asks for each of the grid's slabs once, in order. The image itself is the last file to appear.
+void write_image(const std::filesystem::path& output, const ImageFacts& facts,
+                 const std::function<rtm::Image(const CellBox& slab)>& image_in);
 
 }  // namespace lilliput::io

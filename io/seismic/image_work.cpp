@@ -1,49 +1,25 @@
 #include "io/seismic/image_work.hpp"
 
-#include <fmt/format.h>
-
-#include "core/error.hpp"
-#include "io/seismic/volume.hpp"
+#include "io/seismic/image_pieces.hpp"
 #include "physics/rtm/regrid.hpp"
 
 namespace lilliput::io {
-namespace {
-
-std::string stack_name(std::size_t n) { return fmt::format("/stack{}", n); }
-
-}  // namespace
 
 bool ImageWork::output_is_finished() const { return image_is_written(imaging_.output, facts_); }
 
-void ImageWork::begin() { stacks_ = rtm::Stacks(problem_.earth.grid, imaging_.options); }
-
-hdf5::Shape ImageWork::shape_of_digits() const {
-  hdf5::Shape shape = shape_of(problem_.earth.grid);
-  shape.push_back(2);
-  return shape;
+bool ImageWork::is_intact(const hdf5::Reader& piece, std::size_t /*shot*/) const {
+  return shot_image_is_intact(piece, bins_.count);
 }
 
-void ImageWork::restore(const hdf5::Reader& piece) {
-  for (std::size_t n = 0; n < stacks_.all().size(); ++n) {
-    const std::string name = stack_name(n);
-    const std::optional<std::int64_t> place = piece.integer(name, "place");
-    if (!place || std::abs(*place) > -rtm::Stack::no_place ||
-        piece.shape(name) != shape_of_digits()) {
-      throw InputError{piece.path().string(), "this piece of the checkpoint is damaged",
-                       "remove this file, and its shots will be run again"};
-    }
-    stacks_.all()[n].add(static_cast<int>(*place), piece.read<std::int64_t>(name).data());
-  }
-}
-
-void ImageWork::run(std::size_t shot, rtm::WorkDone& work) {
+ShotWork::Save ImageWork::run(std::size_t shot, rtm::WorkDone& work) {
   if (!migration_) {
     migration_.emplace(problem_, imaging_.options, plan_, scratch_.emplace(imaging_.scratch), work,
                        timetable_);
   }
   const auto reading = timetable_.time("reading gathers");
-  migration_->add_shot(gathers_.read(shot), stacks_);
+  rtm::ShotImage image = migration_->image_of(gathers_.read(shot));
   traffic_ = migration_->traffic();
+  return [image = std::move(image)](hdf5::Writer& piece) { save_shot_image(image, piece); };
 }
 
 void ImageWork::release() {
@@ -51,32 +27,50 @@ void ImageWork::release() {
   scratch_.reset();
 }
 
-void ImageWork::pool(const Group& group) {
-  for (rtm::Stack& stack : stacks_.all()) stack.pool(group);
+void ImageWork::merge(const Paths& pieces, hdf5::Writer& sum,
+                      const std::atomic<bool>& is_cancelled) const {
+  ImagePieces(pieces, bins_.count).write_sum(sum, is_cancelled);
 }
 
-double ImageWork::bytes_to_save() const {
-  return 2.0 * sizeof(std::int64_t) *
-         static_cast<double>(problem_.earth.grid.cells() * stacks_.size());
-}
-
-void ImageWork::save(hdf5::Writer& piece) {
-  for (std::size_t n = 0; n < stacks_.all().size(); ++n) {
-    const rtm::Stack& stack = stacks_.all()[n];
-    piece.write<std::int64_t>(stack_name(n), shape_of_digits(), {stack.digits()});
-    piece.set(stack_name(n), "place", stack.place());
-  }
-}
-
-void ImageWork::write_output() {
-  rtm::Image image = stacks_.image();
-  const auto finish = [&](std::vector<float>& values) {
-    rtm::regrid(values, problem_.earth.grid, facts_.grid);
-    rtm::mute_above(imaging_.mute_depths, facts_.grid, values);
+std::vector<float> ImageWork::finished(const rtm::Volume& image, const CellBox& slab) const {
+  std::vector<float> values =
+      rtm::values_in(rtm::regridded(image, problem_.earth.grid, facts_.grid), slab);
+  if (imaging_.mute_depths.empty()) return values;
+  const auto column = [&](int x) {
+    return imaging_.mute_depths.begin() + Index{x} * facts_.grid.shape[rtm::y_axis];
   };
-  finish(image.stack);
-  for (std::vector<float>& part : image.by_offset) finish(part);
-  write_image(imaging_.output, image, facts_);
+  rtm::mute_above({column(slab.low[rtm::x_axis]), column(slab.high[rtm::x_axis])}, facts_.grid,
+                  values);
+  return values;
+}
+
+// The ranks make the slabs in turn, and the first writes them.
+void ImageWork::write_output(const Group& world, const Paths& pieces) {
+  ImagePieces terms(pieces, bins_.count);
+  rtm::Stacks stacks(problem_.earth.grid, imaging_.options,
+                     {terms.places(), [&](int bin, rtm::Stack& stack) { terms.add(bin, stack); }},
+                     world);
+  const std::vector<rtm::Volume> images = stacks.images();
+  if (!world.is_first()) {
+    const std::vector<CellBox> slabs = rtm::slabs_of(rtm::all_nodes(facts_.grid));
+    for (std::size_t n = world.index(); n < slabs.size(); n += world.count()) {
+      std::vector<std::vector<float>> made;
+      for (const rtm::Volume& image : images) made.push_back(finished(image, slabs[n]));
+      for (const auto& values : made) world.send(values.data(), values.size() * sizeof(float), 0);
+    }
+    return;
+  }
+  int slabs_done = 0;
+  write_image(imaging_.output, facts_, [&](const CellBox& slab) {
+    const int maker = slabs_done++ % world.count();
+    rtm::Image result;
+    for (const rtm::Volume& image : images) {
+      auto& values = result.stack.empty() ? result.stack : result.by_offset.emplace_back();
+      values = maker == 0 ? finished(image, slab) : std::vector<float>(slab.cells());
+      if (maker != 0) world.receive(values.data(), values.size() * sizeof(float), maker);
+    }
+    return result;
+  });
 }
 
 }  // namespace lilliput::io

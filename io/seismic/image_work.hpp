@@ -4,13 +4,15 @@
 #include <optional>
 
 #include "io/job/seismic_job.hpp"
-#include "io/seismic/batch.hpp"
 #include "io/seismic/scratch_file.hpp"
+#include "io/seismic/shot_work.hpp"
 #include "physics/rtm/migration.hpp"
+#include "physics/rtm/stacks.hpp"
 
 namespace lilliput::io {
 
-/// A piece of the checkpoint holds the digits of each stack.
+/// The sum of the shots is never in memory: the image is made from the checkpoint, a slab at a
+/// time.
 class ImageWork : public ShotWork {
  public:
   ImageWork(const rtm::Problem& problem, const rtm::Plan& plan, const Imaging& imaging,
@@ -21,23 +23,22 @@ class ImageWork : public ShotWork {
         facts_(facts),
         gathers_(gathers),
         timetable_(timetable),
-        stacks_(problem.earth.grid, imaging.options) {}
+        bins_(imaging.options) {}
 
   [[nodiscard]] bool output_is_finished() const override;
-  void begin() override;
-  void restore(const hdf5::Reader& piece) override;
-  void run(std::size_t shot, rtm::WorkDone& work) override;
+  [[nodiscard]] bool is_intact(const hdf5::Reader& piece, std::size_t shot) const override;
+  Save run(std::size_t shot, rtm::WorkDone& work) override;
   void release() override;
-  void pool(const Group& group) override;
-  [[nodiscard]] double bytes_to_save() const override;
-  void save(hdf5::Writer& piece) override;
-  void write_output() override;
+  void merge(const Paths& pieces, hdf5::Writer& sum,
+             const std::atomic<bool>& is_cancelled) const override;
+  void write_output(const Group& world, const Paths& pieces) override;
 
   /// This rank's.
   [[nodiscard]] const rtm::SnapshotTraffic& traffic() const { return traffic_; }
 
  private:
-  [[nodiscard]] hdf5::Shape shape_of_digits() const;
+  /// A slab of an image on the model's own grid, with its mutes.
+  [[nodiscard]] std::vector<float> finished(const rtm::Volume& image, const CellBox& slab) const;
 
   const rtm::Problem& problem_;
   const rtm::Plan& plan_;
@@ -45,7 +46,7 @@ class ImageWork : public ShotWork {
   const ImageFacts& facts_;
   rtm::GatherSource& gathers_;
   Timetable& timetable_;
-  rtm::Stacks stacks_;
+  rtm::Bins bins_;
   std::optional<ScratchFile> scratch_;
   std::optional<rtm::Migration> migration_;
   rtm::SnapshotTraffic traffic_;

@@ -9,12 +9,14 @@
 #include "core/runtime.hpp"
 #include "core/timetable.hpp"
 #include "io/job/seismic_job.hpp"
+#include "io/seismic/batch.hpp"
 #include "io/seismic/gather_work.hpp"
 #include "io/seismic/image_work.hpp"
 #include "io/seismic/output_checks.hpp"
 #include "io/seismic/plan_report.hpp"
 #include "io/seismic/volume.hpp"
 #include "physics/rtm/regrid.hpp"
+#include "platforms/machine.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -40,6 +42,17 @@ auto timed(Timetable& timetable, std::string_view phase, Work work) {
   return work();
 }
 
+/// Otherwise each shot reads what its ranks need of the files.
+void load_if_room(rtm::Problem& problem) {
+  double bytes = 0;
+  for (const auto property : rtm::earth_properties) {
+    if ((problem.earth.*property).stored)
+      bytes += static_cast<double>(problem.earth.grid.cells()) * sizeof(float);
+  }
+  const auto room = static_cast<double>(free_host_memory()) / 4 / problem.ranks_on_node;
+  if (problem.crew.count() == 1 && bytes <= room) rtm::load(problem.earth);
+}
+
 Setting read_setting_for(const Group& ranks, const JobFile& job, Timetable& timetable) {
   const auto reading = timetable.time("reading the model");
   Setting setting = read_setting(job);
@@ -52,6 +65,7 @@ Setting read_setting_for(const Group& ranks, const JobFile& job, Timetable& time
   }
   if (size > 1) setting.problem.crew = ranks.split(ranks.index() / size);
   setting.problem.ranks_on_node = ranks.on_this_node().count();
+  load_if_room(setting.problem);
   return setting;
 }
 
@@ -66,9 +80,14 @@ Fingerprint fingerprint_of(const JobFile& job, std::string_view other_section,
                     {other_section, "data.shots", "solver.memory_gib", "solver.ranks_per_shot",
                      "image.output", "image.scratch", "image.snapshots"});
   const rtm::EarthModel& earth = problem.earth;
-  for (const rtm::Property* property :
-       {&earth.vp, &earth.epsilon, &earth.delta, &earth.theta, &earth.phi}) {
-    fingerprint.add(property->values);
+  for (const auto member : rtm::earth_properties) {
+    if (!(earth.*member).varies()) continue;
+    std::vector<float> values;
+    for (const CellBox& slab : rtm::slabs_of(rtm::all_nodes(earth.grid))) {
+      values.resize(slab.cells());
+      (earth.*member).read(earth.grid, slab, values.data());
+      fingerprint.add(values);
+    }
   }
   // A computed wavelet's last bits may differ from one machine to the next.
   if (setting.wavelet_is_file) {
@@ -87,6 +106,7 @@ void choose_grid(Setting& setting, const rtm::Survey& survey, std::optional<doub
            static_cast<double>(grid.cells()) / static_cast<double>(earth.grid.cells()),
            fmt::join(shape_of(earth.grid), " x "));
   rtm::regrid(earth, grid);
+  load_if_room(setting.problem);
 }
 
 /// Gives the bytes that the image will take.

@@ -40,6 +40,10 @@ class PlannedSurvey : public rtm::Survey {
   /// The source's number in the job's list, from 1.
   [[nodiscard]] int record(std::size_t shot) const { return static_cast<int>(sources_[shot]) + 1; }
   [[nodiscard]] const TraceCounts& counts() const { return counts_; }
+  /// In the file; `shot` may be one past the last.
+  [[nodiscard]] std::uint64_t traces_before(std::size_t shot) const {
+    return shot < shots() ? first_traces_[shot] : counts_.used;
+  }
   [[nodiscard]] segy::Description description() const;
   /// Writes a gather of this survey in its place, with its geometry as the job gave it.
   void write(std::size_t shot, const rtm::Gather& gather, segy::Writer& file) const;

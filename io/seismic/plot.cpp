@@ -28,9 +28,9 @@ void add_sections(const std::vector<float>& values, const Axes& axes, const Quan
   if (!options.slice.empty() && axes.size() != 3) {
     throw InputError{"--slice", "only a 3-D array can be sliced", "leave it out, or give --shape"};
   }
-  for (Panel& panel : sections(values, axes, quantity, options.slice)) {
-    figure.panels.push_back(std::move(panel));
-  }
+  Sections sections(axes, quantity, options.slice);
+  sections.add(0, values);
+  for (const HeatMap& map : sections.maps()) figure.panels.emplace_back(map);
   figure.columns = columns_for(axes);
 }
 
@@ -41,13 +41,18 @@ Figure figure_of_job(const fs::path& path, const PlotOptions& options, const fs:
       throw InputError{png.string(), "this is an input of the job", "name another picture with -o"};
   }
   rtm::EarthModel& earth = setting.problem.earth;
-  require_memory(path.string(), static_cast<double>(earth.grid.cells() - earth.vp.values.size()));
-  earth.vp.values.resize(earth.grid.cells(), earth.vp.uniform);
+  require_memory(path.string(), static_cast<double>(earth.grid.cells()));
+  if (!earth.vp.stored) {
+    earth.vp.stored = [&](const CellBox& box, float* values) {
+      std::fill_n(values, box.cells(), earth.vp.uniform);
+    };
+  }
   const Axes axes = axes_of(earth.grid, setting.frame);
   Figure figure;
   const auto add = [&](const rtm::Property& property, const char* name, const char* unit) {
-    if (property.values.empty()) return;
-    add_sections(property.values, axes, {name, unit, Palette::rising}, options, figure);
+    if (!property.stored) return;
+    add_sections(rtm::values_in(property.stored, rtm::all_nodes(earth.grid)), axes,
+                 {name, unit, Palette::rising}, options, figure);
   };
   add(earth.vp, "vp", "m/s");
   add(earth.epsilon, "epsilon", "");
@@ -219,7 +224,9 @@ Figure figure_of_offsets(const VolumeFile& file) {
   for (auto first = values.begin(); first != values.end(); first += values.size() / shape[0]) {
     by_offset.emplace_back(first, first + values.size() / shape[0]);
   }
-  return {{offset_gathers(by_offset, axes)}};
+  OffsetGathers gathers(axes, by_offset.size());
+  gathers.add(0, by_offset);
+  return {{gathers.map()}};
 }
 
 Figure figure_of(const fs::path& input, const PlotOptions& options, const fs::path& png) {

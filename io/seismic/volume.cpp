@@ -30,34 +30,60 @@ double cells_of(const Shape& shape) {
       "correct the shape or the file: arrays are (nx, nz) or (nx, ny, nz), with z fastest"};
 }
 
+/// Gives `count` whole rows along z, from the row `first` on.
+using Rows = std::function<void(std::uint64_t first, std::uint64_t count, float* values)>;
+
+rtm::Volume volume_of(Rows rows, const rtm::Grid& grid) {
+  return [rows = std::move(rows), grid](const CellBox& box, float* values) {
+    const int nz = grid.shape[rtm::z_axis];
+    const int depth = box.size(rtm::z_axis);
+    const bool has_whole_planes = box.size(rtm::y_axis) == grid.shape[rtm::y_axis];
+    const int planes =
+        has_whole_planes ? rtm::planes_per_slab(Index{nz} * box.size(rtm::y_axis)) : 1;
+    std::vector<float> whole;
+    for (int x = box.low[rtm::x_axis]; x < box.high[rtm::x_axis]; x += planes) {
+      const Index count =
+          Index{std::min(planes, box.high[rtm::x_axis] - x)} * box.size(rtm::y_axis);
+      if (depth < nz) whole.resize(count * nz);
+      rows(grid.index(x, box.low[rtm::y_axis], 0) / nz, count, depth < nz ? whole.data() : values);
+      for (Index row = 0; row < count && depth < nz; ++row)
+        std::copy_n(&whole[row * nz + box.low[rtm::z_axis]], depth, values + row * depth);
+      values += count * depth;
+    }
+  };
+}
+
 /// Whether a sample of the values makes sense in this byte order.
-bool reads_well(const std::vector<float>& bytes, ByteOrder order) {
-  for (std::size_t n = 0; n < bytes.size(); n += bytes.size() / 4093 + 1) {
-    if (!segy::is_ordinary(decode<float>(&bytes[n], order))) return false;
+bool reads_well(const OpenFile& file, ByteOrder order) {
+  const std::uint64_t count = file.size() / sizeof(float);
+  for (std::uint64_t n = 0; n < count; n += count / 1021 + 1) {
+    std::array<std::byte, sizeof(float)> bytes{};
+    file.read(n * bytes.size(), bytes.data(), bytes.size());
+    if (!segy::is_ordinary(decode<float>(bytes.data(), order))) return false;
   }
   return true;
 }
 
-std::vector<float> read_raw(const fs::path& path, const Shape& shape) {
-  const OpenFile file = OpenFile::for_reading(path);
-  const auto bytes = static_cast<double>(file.size());
+Rows open_raw(const fs::path& path, const Shape& shape) {
+  const auto file = std::make_shared<OpenFile>(OpenFile::for_reading(path));
+  const auto bytes = static_cast<double>(file->size());
   if (bytes != cells_of(shape) * sizeof(float)) {
     refuse_shape(path, fmt::format("{} bytes, or {} raw float32 values", bytes, bytes / 4), shape);
   }
-  require_memory(path.string(), cells_of(shape));
-  std::vector<float> values = large_vector<float>(file.size() / sizeof(float));
-  file.read(0, reinterpret_cast<std::byte*>(values.data()), file.size());
-  if (reads_well(values, ByteOrder::big) && !reads_well(values, ByteOrder::little)) {
+  if (reads_well(*file, ByteOrder::big) && !reads_well(*file, ByteOrder::little)) {
     throw InputError{path.string(), "the values make sense only as big-endian floats",
                      "swap their bytes: raw files must be little-endian"};
   }
-  decode(values.data(), values.data(), values.size(), ByteOrder::little);
-  return values;
+  return [file, nz = shape.back()](std::uint64_t first, std::uint64_t count, float* values) {
+    file->read(first * nz * sizeof(float), reinterpret_cast<std::byte*>(values),
+               count * nz * sizeof(float));
+    decode(values, values, count * nz, ByteOrder::little);
+  };
 }
 
-std::vector<float> read_segy(const fs::path& path, const Shape& shape) {
-  segy::Reader reader(segy::read_layout(path));
-  const segy::Layout& layout = reader.layout();
+Rows open_segy(const fs::path& path, const Shape& shape) {
+  const auto reader = std::make_shared<segy::Reader>(segy::read_layout(path));
+  const segy::Layout& layout = reader->layout();
   if (layout.samples != shape.back() ||
       cells_of({layout.traces, layout.samples}) != cells_of(shape)) {
     refuse_shape(path, fmt::format("{} traces of {} samples", layout.traces, layout.samples),
@@ -70,11 +96,22 @@ std::vector<float> read_segy(const fs::path& path, const Shape& shape) {
         fmt::format("{} lines of {} traces, by bytes 189 and 193", layout.traces / line, line),
         shape);
   }
-  require_memory(path.string(), cells_of(shape));
-  std::vector<float> values = large_vector<float>(layout.traces * layout.samples);
-  reader.for_each(
-      [&](const segy::Trace& trace) { trace.decode(&values[trace.index() * layout.samples]); });
-  return values;
+  return [reader, nz = shape.back()](std::uint64_t first, std::uint64_t count, float* values) {
+    reader->for_each(first, count, [&](const segy::Trace& trace) {
+      trace.decode(values + (trace.index() - first) * nz);
+    });
+  };
+}
+
+rtm::Volume guarded(rtm::Volume volume, const fs::path& path) {
+  return [volume = std::move(volume), path, written = fs::last_write_time(path)](const CellBox& box,
+                                                                                 float* values) {
+    volume(box, values);
+    std::error_code gone;
+    if (fs::last_write_time(path, gone) == written || gone) return;
+    throw RunError{path.string(), "this file was changed while the job was reading it",
+                   "put it back as it was and add --resume, or start again"};
+  };
 }
 
 }  // namespace
@@ -88,6 +125,16 @@ Shape shape_of(const rtm::Grid& grid) {
 std::vector<double> spacing_of(const rtm::Grid& grid) {
   if (grid.dimensions == 2) return {grid.spacing[rtm::x_axis], grid.spacing[rtm::z_axis]};
   return {grid.spacing.begin(), grid.spacing.end()};
+}
+
+hdf5::Block block_of(const CellBox& box, const rtm::Grid& grid) {
+  hdf5::Block block;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid.has_axis(axis)) continue;
+    block.first.push_back(box.low[axis]);
+    block.count.push_back(box.size(axis));
+  }
+  return block;
 }
 
 void require_memory(const std::string& place, double floats) {
@@ -127,15 +174,36 @@ Shape VolumeFile::shape() const {
   return {layout.traces, layout.samples};
 }
 
-std::vector<float> VolumeFile::read(const Shape& shape) const {
-  if (is_segy()) return read_segy(path_, shape);
-  if (!is_hdf5()) return read_raw(path_, shape);
-  const hdf5::Reader file(path_);
-  if (const Shape own = file.shape(dataset_); own != shape) {
+std::shared_ptr<hdf5::Reader> VolumeFile::open_hdf5(const Shape& shape) const {
+  auto file = std::make_shared<hdf5::Reader>(path_);
+  if (const Shape own = file->shape(dataset_); own != shape) {
     refuse_shape(path_, fmt::format("{} as [{}]", dataset_, fmt::join(own, ", ")), shape);
   }
+  return file;
+}
+
+rtm::Volume VolumeFile::open(const rtm::Grid& grid) const {
+  const Shape shape = shape_of(grid);
+  if (!is_hdf5())
+    return guarded(volume_of((is_segy() ? open_segy : open_raw)(path_, shape), grid), path_);
+  return guarded(
+      [file = open_hdf5(shape), dataset = dataset_, grid](const CellBox& box, float* values) {
+        file->read(dataset, block_of(box, grid), values);
+      },
+      path_);
+}
+
+std::vector<float> VolumeFile::read(const Shape& shape) const {
+  if (is_hdf5()) {
+    const auto file = open_hdf5(shape);
+    require_memory(path_.string(), cells_of(shape));
+    return file->read(dataset_);
+  }
+  const Rows rows = (is_segy() ? open_segy : open_raw)(path_, shape);
   require_memory(path_.string(), cells_of(shape));
-  return file.read(dataset_);
+  std::vector<float> values = large_vector<float>(static_cast<std::size_t>(cells_of(shape)));
+  rows(0, values.size() / shape.back(), values.data());
+  return values;
 }
 
 std::size_t traces_per_line(const fs::path& path) {

@@ -3,11 +3,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "io/hdf5/file.hpp"
-#include "physics/rtm/grid.hpp"
+#include "physics/rtm/slabs.hpp"
 
 namespace lilliput::io {
 
@@ -16,6 +17,9 @@ using hdf5::Shape;
 /// (nx, nz) or (nx, ny, nz).
 Shape shape_of(const rtm::Grid& grid);
 std::vector<double> spacing_of(const rtm::Grid& grid);
+
+/// A box of the grid's nodes, within an array of `shape_of` the grid.
+hdf5::Block block_of(const CellBox& box, const rtm::Grid& grid);
 
 /// Throws InputError unless this many floats fit in the memory that is free.
 void require_memory(const std::string& place, double floats);
@@ -33,11 +37,16 @@ class VolumeFile {
 
   /// (traces, samples) for SEG-Y, and empty for a raw file.
   [[nodiscard]] Shape shape() const;
-  /// Throws InputError unless the file holds an array of this shape.
+  /// Throws InputError unless the file holds an array of this grid. The file stays open, and
+  /// reading throws RunError if it has been written to since.
+  [[nodiscard]] rtm::Volume open(const rtm::Grid& grid) const;
+  /// All of an array of this shape.
   [[nodiscard]] std::vector<float> read(const Shape& shape) const;
 
  private:
   enum class Kind : std::uint8_t { raw, segy, hdf5 };
+
+  [[nodiscard]] std::shared_ptr<hdf5::Reader> open_hdf5(const Shape& shape) const;
 
   std::filesystem::path path_;
   std::string dataset_;

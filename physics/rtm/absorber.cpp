@@ -2,30 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace lilliput::rtm {
 namespace {
-
-/// The geometric mean of the extreme speeds on one face of the aperture.
-double speed_on_face(const Domain& domain, const EarthModel& earth, int axis, int end) {
-  Box face = domain.aperture;
-  if (end == 0) face.high[axis] = face.low[axis] + 1;
-  if (end == 1) face.low[axis] = face.high[axis] - 1;
-  float slowest = std::numeric_limits<float>::max();
-  float fastest = 0;
-  const auto [x0, y0, z0] = domain.first;
-  for (int x = face.low[x_axis]; x < face.high[x_axis]; ++x) {
-    for (int y = face.low[y_axis]; y < face.high[y_axis]; ++y) {
-      for (int z = face.low[z_axis]; z < face.high[z_axis]; ++z) {
-        const float speed = earth.vp[earth.grid.index(x0 + x, y0 + y, z0 + z)];
-        slowest = std::min(slowest, speed);
-        fastest = std::max(fastest, speed);
-      }
-    }
-  }
-  return std::sqrt(double{slowest} * fastest);
-}
 
 /// The shear artefact cannot enter a layer, as its speed falls to zero on the way, but a layer
 /// would feed it from a distance. So it is damped before it gets near.
@@ -57,7 +36,8 @@ Absorber::Absorber(const Domain& domain, int axis) {
 }
 
 // sigma grows as the cube of the depth into the layer.
-Absorber::Absorber(const Domain& domain, int axis, const EarthModel& earth, const Plan& plan)
+Absorber::Absorber(const Domain& domain, int axis, const std::array<Range, 2>& face_speeds,
+                   const Plan& plan)
     : Absorber(domain, axis) {
   friction = friction_profile(domain, axis, plan);
   const int size = domain.grid.shape[axis];
@@ -67,7 +47,8 @@ Absorber::Absorber(const Domain& domain, int axis, const EarthModel& earth, cons
   for (const int end : {0, 1}) {
     const int thickness = domain.sides[axis][end].layer;
     if (thickness == 0) continue;
-    const double courant = speed_on_face(domain, earth, axis, end) * plan.dt / h;
+    const double speed = std::sqrt(double{face_speeds[end].low} * face_speeds[end].high);
+    const double courant = speed * plan.dt / h;
     const double outermost = 4 * layer_strength(thickness) / thickness * courant;
     const double outwards = (end == 0 ? -1 : 1) * domain.grid.spacing[z_axis] / h;
     for (int depth = 1; depth <= thickness; ++depth) {

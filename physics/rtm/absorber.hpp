@@ -17,7 +17,9 @@ inline double layer_strength(int cells) { return 0.19 * cells * cells; }
 struct Absorber {
   /// Without the profiles.
   Absorber(const Domain& domain, int axis);
-  Absorber(const Domain& domain, int axis, const EarthModel& earth, const Plan& plan);
+  /// `face_speeds` are those on the aperture's two faces across the axis.
+  Absorber(const Domain& domain, int axis, const std::array<Range, 2>& face_speeds,
+           const Plan& plan);
 
   int low = 0;
   int high = 0;

@@ -113,15 +113,16 @@ void add_shot(const Problem& problem, const ImageOptions* options, const ShotGeo
         Bytes{2} * footprint_width * (earth.grid.dimensions == 3 ? footprint_width : 1);
     per_receiver += runs * (sizeof(Runs::Term) + sizeof(Runs::Start));
     fields += options->illumination ? 2 : 1;
-    host = 2 * host + (has_gpu() ? domain.own(domain.aperture).cells() * sizeof(float) : 0);
-    needs.backward_updates +=
-        updates * static_cast<double>(group_by_offset(shot, options->offsets).size());
+    const Bytes passes = group_by_offset(shot, options->offsets).size();
+    const Bytes terms = passes + (options->illumination ? 1 : 0);
+    host += terms * domain.own(domain.aperture).cells() * sizeof(float);
+    needs.backward_updates += updates * static_cast<double>(passes);
     add_snapshots(domain, clock, active, Quantiser(plan.snapshot_resolution), needs);
   }
   const Bytes points = shot.receivers.size() * per_receiver;
   at_least(needs.device, medium_bytes(domain, earth) + state +
                              fields * domain.layout.size * sizeof(float) + points);
-  at_least(needs.host, host + points);
+  at_least(needs.host, 2 * host + points);  // one result is saved while the next is made
 }
 
 Needs add_shots(const Problem& problem, const ImageOptions* options, const Survey& survey,
@@ -149,10 +150,8 @@ void add_totals(const Problem& problem, const Needs& needs, Plan& plan) {
   const EarthModel& earth = problem.earth;
   plan.device_bytes += needs.device;
   plan.host_bytes += needs.host;
-  for (const Property* property :
-       {&earth.vp, &earth.epsilon, &earth.delta, &earth.theta, &earth.phi}) {
-    plan.host_bytes += property->values.size() * sizeof(float);
-  }
+  for (const auto property : earth_properties)
+    plan.host_bytes += (earth.*property).values.size() * sizeof(float);
   plan.cell_updates += needs.forward_updates + needs.backward_updates;
   plan.estimated_seconds =
       plan.cell_updates / updates_per_second(earth.physics) / problem.crew.count();
@@ -189,7 +188,7 @@ class Keeping {
                          size_text(room_.on_device));
     }
     return fmt::format("\"disk\" takes up to {} of {} of scratch, and {} of memory",
-                       size_text(needs_.snapshots), size_text(disk_), size_text(ring_));
+                       size_text(needs_.snapshots), size_text(disk_), size_text(disk_ring()));
   }
 
   void apply(SnapshotMode mode, Plan& plan) const {
@@ -201,7 +200,7 @@ class Keeping {
       plan.device_bytes = checkpoints_;
       plan.cell_updates = needs_.backward_updates;
     } else if (mode == SnapshotMode::disk) {
-      plan.snapshot_ring = ring_;
+      plan.snapshot_ring = disk_ring();
       plan.disk_bytes = plan.spilled_snapshots = needs_.snapshots;
     } else if (needs_.snapshots <= room_.on_device) {
       plan.resident_snapshots = needs_.snapshots;
@@ -216,6 +215,10 @@ class Keeping {
  private:
   [[nodiscard]] Bytes segment_bytes() const {
     return std::min(segment_ * needs_.snapshot, needs_.snapshots);
+  }
+  /// The newest snapshots are the first to be needed, so those in the ring never wait for the disk.
+  [[nodiscard]] Bytes disk_ring() const {
+    return std::max(2 * needs_.snapshot, std::min(needs_.snapshots / 2, room_.on_device));
   }
   /// The device may be left with a gap that is just too small for a snapshot.
   [[nodiscard]] Bytes overflow() const {
@@ -257,9 +260,9 @@ void budget_modelling(const Problem& problem, const Survey& survey, Plan& plan) 
 void budget_migration(const Problem& problem, const ImageOptions& options, const Survey& survey,
                       const Scratch& scratch, Plan& plan) {
   Needs needs = add_shots(problem, &options, survey, plan);
-  const Bytes stacks = std::max<Bytes>(options.offsets.size(), 1) + (options.illumination ? 1 : 0);
-  needs.host +=
-      stacks * problem.earth.grid.cells() * (2 * sizeof(std::int64_t) + 2 * sizeof(float));
+  // A slab of a sum, and one of what is being added to it.
+  const Index slab = slabs_of(all_nodes(problem.earth.grid)).front().cells();
+  needs.host += slab * 2 * 2 * sizeof(std::int64_t);
   choose_snapshots(options.snapshots,
                    Keeping(needs, Room(problem, needs),
                            least_in(problem.crew, scratch.free_bytes() / problem.ranks_on_node)),

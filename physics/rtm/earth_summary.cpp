@@ -43,22 +43,23 @@ InputError bad_angle(const std::string& place, const std::string& finding, float
   return {place, finding + ", more than two turns", "give angles in degrees"};
 }
 
-[[noreturn]] void refuse(const Property& property, const Grid& grid, const Rule& rule,
+[[noreturn]] void refuse(const Property& property, const Grid& grid, int first_x, const Rule& rule,
                          std::size_t cell) {
   const float value = property[cell];
   std::string finding = fmt::format("{} is {:g}", rule.name, value);
   if (!property.values.empty()) {
     const std::size_t row = cell / grid.shape[z_axis];
     const std::string y = grid.dimensions == 3 ? fmt::format("{}, ", row % grid.shape[y_axis]) : "";
-    finding +=
-        fmt::format(" at node [{}, {}{}]", row / grid.shape[y_axis], y, cell % grid.shape[z_axis]);
+    finding += fmt::format(" at node [{}, {}{}]", first_x + row / grid.shape[y_axis], y,
+                           cell % grid.shape[z_axis]);
   }
   const std::string place = std::string("model.") + rule.name;
   if (std::isfinite(value)) throw rule.complain(place, finding, value);
   throw InputError(place, finding + ", which is not finite", "correct the model");
 }
 
-Range checked_range(const Property& property, const Grid& grid, const Rule& rule) {
+/// `grid` is that of a slab which starts at `first_x`.
+Range checked_range(const Property& property, const Grid& grid, int first_x, const Rule& rule) {
   if (!property.values.empty() && property.values.size() != grid.cells()) {
     throw InputError(std::string("model.") + rule.name,
                      fmt::format("{} has {} values, but the model's shape needs {}", rule.name,
@@ -74,11 +75,11 @@ Range checked_range(const Property& property, const Grid& grid, const Rule& rule
       const float value = property[cell];
       if (value >= part.low && value <= part.high) continue;
       if (!(value >= rule.allowed.low && value <= rule.allowed.high))
-        refuse(property, grid, rule, cell);
-      part = {std::min(part.low, value), std::max(part.high, value)};
+        refuse(property, grid, first_x, rule, cell);
+      part.cover({value, value});
     }
     const std::lock_guard lock(mutex);
-    whole = {std::min(whole.low, part.low), std::max(whole.high, part.high)};
+    whole.cover(part);
   });
   return whole;
 }
@@ -109,8 +110,8 @@ void find_speeds(const EarthModel& earth, EarthSummary& whole) {
   const bool uniform =
       earth.vp.values.empty() && earth.epsilon.values.empty() && earth.delta.values.empty();
   const std::size_t rows = earth.grid.cells() / nz;
-  whole.slowest = whole.vp.low;
-  whole.fastest_by_depth.assign(nz, 0);
+  whole.slowest = std::min(whole.slowest, whole.vp.low);
+  whole.fastest_by_depth.resize(nz);
   std::mutex mutex;
   for_each_run_on_host(
       "rtm::earth::speeds", uniform ? 1 : static_cast<Index>(rows), [&](Index first, Index last) {
@@ -131,18 +132,23 @@ void find_speeds(const EarthModel& earth, EarthSummary& whole) {
 EarthSummary summarise(const EarthModel& earth) {
   constexpr Range thomsen{-0.45F, 2};
   constexpr Range angles{-720, 720};
-  const Grid& grid = earth.grid;
   EarthSummary summary;
-  summary.vp = checked_range(earth.vp, grid, {"vp", {slowest_speed, fastest_speed}, bad_speed});
-  if (earth.physics != Physics::isotropic) {
-    summary.epsilon = checked_range(earth.epsilon, grid, {"epsilon", thomsen, bad_thomsen});
-    summary.delta = checked_range(earth.delta, grid, {"delta", thomsen, bad_thomsen});
-  }
-  if (earth.physics == Physics::tti) {
-    checked_range(earth.theta, grid, {"theta", angles, bad_angle});
-    checked_range(earth.phi, grid, {"phi", angles, bad_angle});
-  }
-  find_speeds(earth, summary);
+  if (earth.physics != Physics::isotropic) summary.epsilon = summary.delta = Range{};
+  for_each_slab(earth, [&](const EarthModel& slab, int first_x) {
+    const auto range_of = [&](const Property& property, const Rule& rule) {
+      return checked_range(property, slab.grid, first_x, rule);
+    };
+    summary.vp.cover(range_of(slab.vp, {"vp", {slowest_speed, fastest_speed}, bad_speed}));
+    if (earth.physics != Physics::isotropic) {
+      summary.epsilon.cover(range_of(slab.epsilon, {"epsilon", thomsen, bad_thomsen}));
+      summary.delta.cover(range_of(slab.delta, {"delta", thomsen, bad_thomsen}));
+    }
+    if (earth.physics == Physics::tti) {
+      range_of(slab.theta, {"theta", angles, bad_angle});
+      range_of(slab.phi, {"phi", angles, bad_angle});
+    }
+    find_speeds(slab, summary);
+  });
   return summary;
 }
 

@@ -12,6 +12,8 @@ namespace lilliput::rtm {
 struct Range {
   float low = std::numeric_limits<float>::infinity();
   float high = -std::numeric_limits<float>::infinity();
+
+  void cover(const Range& other) { *this = {min(low, other.low), max(high, other.high)}; }
 };
 
 struct EarthSummary {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/cell_box.hpp"
+
 namespace lilliput::rtm {
 
 /// What keeping the source wavefields took, over all shots.
@@ -12,6 +14,19 @@ struct SnapshotTraffic {
   std::uint64_t stored_bytes = 0;  ///< after compression
   std::uint64_t disk_bytes = 0;    ///< written to scratch
   double stalled_seconds = 0;      ///< that the kernels waited for storage
+};
+
+/// One rank's part of what one shot adds to a migration's sums.
+struct ShotImage {
+  struct Term {
+    int bin;  ///< as `Bins` numbers them
+    std::vector<float> values;
+    double gain;
+    int place;  ///< Stack::place_of them
+  };
+
+  CellBox box{};  ///< of the model's nodes, which each term fills
+  std::vector<Term> terms;
 };
 
 struct Image {

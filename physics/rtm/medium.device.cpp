@@ -183,7 +183,6 @@ Recipe recipe_for(const EarthModel& earth, const Plan& plan, const Domain& domai
   Recipe recipe{};
   recipe.physics = earth.physics;
   recipe.aperture = domain.aperture;
-  recipe.row = earth.grid.shape[z_axis];
   recipe.dt_over_h = static_cast<float>(plan.dt / domain.grid.spacing[z_axis]);
   for (int axis = 0; axis < 3; ++axis) {
     recipe.transition[axis] = static_cast<float>(std::max(domain.sides[axis][1].transition, 1));
@@ -193,67 +192,76 @@ Recipe recipe_for(const EarthModel& earth, const Plan& plan, const Domain& domai
   return recipe;
 }
 
-/// Shows the device the given values for a slab of x at a time. A GPU needs a copy of them.
-class Slabs {
- public:
-  Slabs(const EarthModel& earth, const Domain& domain)
-      : earth_(earth),
-        domain_(domain),
-        plane_(Index{domain.aperture.size(y_axis)} * earth.grid.shape[z_axis]) {}
+/// The cells of the aperture whose values some tiles take: their own, or else the nearest.
+Box cells_behind(const Domain& domain, const Box& tiles) {
+  Box box{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const int width = axis == z_axis ? 1 : tile;
+    const auto inside = [&](int cell) {
+      return std::clamp(domain.part.low[axis] + cell, domain.aperture.low[axis],
+                        domain.aperture.high[axis] - 1);
+    };
+    box.low[axis] = inside(width * tiles.low[axis]);
+    box.high[axis] = inside(width * tiles.high[axis] - 1) + 1;
+  }
+  return box;
+}
 
-  [[nodiscard]] int tiles_per_slab() const {
-    return static_cast<int>(std::max<Index>(1, staging_floats / (tile * plane_)));
+/// Shows the device the given values, a box at a time.
+class Window {
+ public:
+  Window(const EarthModel& earth, const Domain& domain) : earth_(earth), domain_(domain) {}
+
+  void show(const Exec& exec, const Box& box, Recipe& recipe) {
+    exec.fence();
+    box_ = box;
+    recipe.row = box.size(z_axis);
+    recipe.plane = Index{box.size(y_axis)} * recipe.row;
+    recipe.origin = box.index(0, 0, 0);
+    Given* const given[] = {&recipe.vp, &recipe.epsilon, &recipe.delta, &recipe.theta, &recipe.phi};
+    for (std::size_t n = 0; n < earth_properties.size(); ++n) *given[n] = stage(exec, n);
   }
 
-  void show(const Exec& exec, int first_x, Recipe& recipe) {
-    const Box& aperture = domain_.aperture;
-    const auto inside = [&](int x) {
-      return std::clamp(x, aperture.low[x_axis], aperture.high[x_axis] - 1);
-    };
-    const int first = inside(first_x);
-    const int planes = inside(first_x + tile * tiles_per_slab() - 1) - first + 1;
-    recipe.plane = on_gpu ? plane_ : model_plane();
-    recipe.origin =
-        domain_.first[z_axis] - first * recipe.plane - Index{aperture.low[y_axis]} * recipe.row;
-    next_ = 0;
-    recipe.vp = stage(exec, earth_.vp, first, planes);
-    if (earth_.physics == Physics::isotropic) return;
-    recipe.epsilon = stage(exec, earth_.epsilon, first, planes);
-    recipe.delta = stage(exec, earth_.delta, first, planes);
-    if (earth_.physics == Physics::vti) return;
-    recipe.theta = stage(exec, earth_.theta, first, planes);
-    if (earth_.grid.dimensions == 3) recipe.phi = stage(exec, earth_.phi, first, planes);
+  /// Of vp, in the cells of `part` that are on show.
+  [[nodiscard]] Range speeds_in(Box part) const {
+    if (!earth_.vp.varies()) return {earth_.vp.uniform, earth_.vp.uniform};
+    Range range;
+    part = intersection(part, box_);
+    for (int x = part.low[x_axis]; x < part.high[x_axis] && !part.empty(); ++x) {
+      for (int y = part.low[y_axis]; y < part.high[y_axis]; ++y) {
+        const float* const row = on_host_[0].data() + box_.index(x, y, part.low[z_axis]);
+        for (int z = 0; z < part.size(z_axis); ++z) range.cover({row[z], row[z]});
+      }
+    }
+    return range;
   }
 
  private:
-  [[nodiscard]] Index model_plane() const {
-    return Index{earth_.grid.shape[y_axis]} * earth_.grid.shape[z_axis];
-  }
-
-  Given stage(const Exec& exec, const Property& property, int first, int planes) {
-    if (property.values.empty()) return {nullptr, property.uniform};
-    const float* from = &property.values[earth_.grid.index(
-        domain_.first[x_axis] + first, domain_.first[y_axis] + domain_.aperture.low[y_axis], 0)];
-    if (!on_gpu) return {from, 0};
-    if (next_ == buffers_.size()) {
-      const int most = std::min(tile * tiles_per_slab(), domain_.aperture.size(x_axis));
-      buffers_.push_back(allocate<float>("rtm::medium::given", most * plane_));
+  Given stage(const Exec& exec, std::size_t n) {
+    const Property& property = earth_.*earth_properties[n];
+    if (!property.varies()) return {nullptr, property.uniform};
+    if (static_cast<Index>(on_host_[n].size()) < box_.cells()) {
+      on_host_[n].resize(box_.cells());
+      on_device_[n] = allocate<float>("rtm::medium::given", on_gpu ? box_.cells() : 0);
     }
-    float* to = buffers_[next_++].data();
-    const int together = plane_ == model_plane() ? planes : 1;
-    for (int x = 0; x < planes; x += together) {
-      copy_bytes(exec, to + x * plane_, from + x * model_plane(),
-                 together * plane_ * sizeof(float));
-    }
-    return {to, 0};
+    property.read(earth_.grid, shifted(box_, domain_.first), on_host_[n].data());
+    if (!on_gpu) return {on_host_[n].data(), 0};
+    copy_bytes(exec, on_device_[n].data(), on_host_[n].data(), box_.cells() * sizeof(float));
+    return {on_device_[n].data(), 0};
   }
 
   const EarthModel& earth_;
   const Domain& domain_;
-  Index plane_;
-  std::vector<Array<float>> buffers_;
-  std::size_t next_ = 0;
+  Box box_{};
+  std::array<std::vector<float>, earth_properties.size()> on_host_;
+  std::array<Array<float>, earth_properties.size()> on_device_;
 };
+
+Box face_of(Box box, int axis, int end) {
+  if (end == 0) box.high[axis] = box.low[axis] + 1;
+  if (end == 1) box.low[axis] = box.high[axis] - 1;
+  return box;
+}
 
 /// The last tiles may reach into the halo.
 Box tiles_over(Box cells) {
@@ -309,16 +317,26 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
       all.axis[axis] = writer.targets[Sample::scalars + axis] = held({-1, 1});
   }
 
-  Slabs slabs(earth, domain);
+  Window window(earth, domain);
   const Box tiles = tiles_over(domain.local(domain.filled));
-  for (int first = tiles.low[x_axis]; first < tiles.high[x_axis]; first += slabs.tiles_per_slab()) {
-    slabs.show(exec, domain.part.low[x_axis] + tile * first, writer.recipe);
+  const int per_slab = planes_per_slab(tile * tiles.cells() / tiles.size(x_axis)) / tile;
+  for (int first = tiles.low[x_axis]; first < tiles.high[x_axis]; first += per_slab) {
     Box slab = tiles;
     slab.low[x_axis] = first;
-    slab.high[x_axis] = std::min(first + slabs.tiles_per_slab(), tiles.high[x_axis]);
+    slab.high[x_axis] = std::min(first + per_slab, tiles.high[x_axis]);
+    window.show(exec, cells_behind(domain, slab), writer.recipe);
     write_tiles(exec, writer, slab);
+    for (int face = 0; face < 6; ++face) {
+      if (!domain.grid.has_axis(face / 2)) continue;
+      face_speeds_[face / 2][face % 2].cover(
+          window.speeds_in(face_of(domain.aperture, face / 2, face % 2)));
+    }
   }
   exec.fence();
+  for (const auto& theirs : domain.crew.gather(face_speeds_)) {
+    for (int face = 0; face < 6; ++face)
+      face_speeds_[face / 2][face % 2].cover(theirs[face / 2][face % 2]);
+  }
 }
 
 // `fp16n` maps the range to [-1, 1]. `fp16` only shifts the exponent, to stay clear of underflow.

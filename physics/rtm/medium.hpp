@@ -1,7 +1,7 @@
 // The earth model of one shot as the kernels read it: on the shot's grid, in the chosen precision.
 #pragma once
 
-#include <cstddef>
+#include <array>
 
 #include "core/array.hpp"
 #include "physics/rtm/domain.hpp"
@@ -11,10 +11,15 @@ namespace lilliput::rtm {
 
 class Medium {
  public:
+  /// Collective over the crew. Reads only the part of the model that this rank needs.
   Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, const Domain& domain,
          const Point& source);
 
   [[nodiscard]] const Coefficients& coefficients() const { return coefficients_; }
+  /// Of vp on the aperture's low and high faces across an axis.
+  [[nodiscard]] const std::array<Range, 2>& face_speeds(int axis) const {
+    return face_speeds_[axis];
+  }
 
  private:
   Coefficient hold(const Exec& exec, Precision precision, const Layout& layout, Range range);
@@ -22,6 +27,7 @@ class Medium {
   std::vector<Array<float>> floats_;
   std::vector<Array<std::int16_t>> codes_;
   Coefficients coefficients_{};
+  std::array<std::array<Range, 2>, 3> face_speeds_;
 };
 
 }  // namespace lilliput::rtm

@@ -2,9 +2,11 @@
 
 #include <optional>
 
+#include "core/large_vector.hpp"
 #include "core/runtime.hpp"
 #include "physics/rtm/offset_classes.hpp"
 #include "physics/rtm/source_history.hpp"
+#include "physics/rtm/stacks.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -71,7 +73,7 @@ class Migration::OnDevice {
         work_(work),
         snapshots_(exec_, plan, scratch) {}
 
-  void add_shot(const Gather& gather, Stacks& stacks) {
+  ShotImage image_of(const Gather& gather) {
     const auto preparing = timetable_.time("preparing shots");
     const Propagator propagator(exec_, problem_, plan_, gather.geometry, gather.time);
     const Emitter source(propagator, gather.geometry.source);
@@ -84,51 +86,45 @@ class Migration::OnDevice {
       const auto propagating = timetable_.time("forward propagation");
       return SourceHistory(propagator, source, forward, snapshots_);
     }();
-    const Box part = part_of_model(propagator.domain);
-    const double source_gain = source.unit() * propagator.clock.stride * plan_.dt;
-    const auto stack = [&](const ReceiverGroup& group, const float* values, double unit) {
-      stacks.whole().add(part, values, source_gain * unit);
-      if (group.offset_class)
-        stacks.of_class(*group.offset_class).add(part, values, source_gain * unit);
+    const Domain& domain = propagator.domain;
+    ShotImage shot{shifted(intersection(domain.aperture, domain.part), domain.first), {}};
+    const auto keep = [&](int bin, const Array<float>& field, bool laplacian, double unit) {
+      const auto stacking = timetable_.time("stacking");
+      std::vector<float> values = to_host(propagator, field, laplacian, backward);
+      const double gain = source.unit() * propagator.clock.stride * plan_.dt * unit;
+      const int place = Stack::place_of(values, gain);
+      if (place != Stack::no_place) shot.terms.push_back({bin, std::move(values), gain, place});
     };
-    // The groups before the last wait here, so that a shot that is cut short adds nothing.
-    std::vector<std::pair<std::vector<float>, double>> waiting;
     const std::vector<ReceiverGroup> groups = group_by_offset(gather.geometry, options_.offsets);
     for (const ReceiverGroup& group : groups) {
       const bool is_last = &group == &groups.back();
       const Emitter receivers = backward_emitter(propagator, select(gather, group));
-      const ShotImage shot =
-          run_backwards(propagator, history, receivers, backward, is_last && options_.illumination);
-      const auto stacking = timetable_.time("stacking");
-      const float* values = to_host(propagator, shot.image, options_.laplacian, backward);
-      if (!is_last) {
-        waiting.emplace_back(std::vector<float>(values, values + part.cells()), receivers.unit());
-        continue;
-      }
-      stack(group, values, receivers.unit());
-      for (std::size_t n = 0; n < waiting.size(); ++n)
-        stack(groups[n], waiting[n].first.data(), waiting[n].second);
-      if (!options_.illumination) continue;
-      values = to_host(propagator, shot.illumination, false, backward);
-      stacks.illumination().add(part, values, source_gain * source.unit());
+      const Correlations sums = run_backwards(propagator, history, receivers, backward, is_last);
+      keep(Bins::of_class(group.offset_class), sums.image, options_.laplacian, receivers.unit());
+      if (is_last && options_.illumination)
+        keep(Bins(options_).illumination(), sums.illumination, false, source.unit());
     }
+    return shot;
   }
 
   [[nodiscard]] SnapshotTraffic traffic() const { return snapshots_.traffic(); }
 
  private:
-  struct ShotImage {
+  struct Correlations {
     Array<float> image;
     Array<float> illumination;
   };
 
-  ShotImage run_backwards(const Propagator& propagator, SourceHistory& history,
-                          const Emitter& receivers, Wavefield& wave, bool with_illumination) {
+  Correlations run_backwards(const Propagator& propagator, SourceHistory& history,
+                             const Emitter& receivers, Wavefield& wave, bool is_last) {
+    const bool with_illumination = is_last && options_.illumination;
+    if (is_last) snapshots_.expect_last_pass();
     const auto propagating = timetable_.time("backward propagation and imaging");
     const Layout& layout = propagator.domain.layout;
     const Clock& clock = propagator.clock;
-    ShotImage shot{zeros<float>(exec_, "rtm::image", layout.size),
-                   zeros<float>(exec_, "rtm::illumination", with_illumination ? layout.size : 0)};
+    Correlations shot{
+        zeros<float>(exec_, "rtm::image", layout.size),
+        zeros<float>(exec_, "rtm::illumination", with_illumination ? layout.size : 0)};
     wave.restart(clock.steps);
     for (int level = clock.steps; level > 0; level -= clock.stride) {
       wave.run_to(level, receivers);
@@ -139,22 +135,16 @@ class Migration::OnDevice {
     return shot;
   }
 
-  /// The aperture's values, until the next call. Spoils `spent`.
-  const float* to_host(const Propagator& propagator, const Array<float>& field, bool laplacian,
-                       const Wavefield& spent) {
-    extract(propagator, field.data() + propagator.domain.layout.origin, laplacian,
-            spent.spare_room());
-    if (!on_gpu) return spent.spare_room();
-    const Index cells = part_of_model(propagator.domain).cells();
-    if (static_cast<Index>(on_host_.size()) < cells)
-      on_host_ = allocate<float, Kokkos::HostSpace>("rtm::image::host", cells);
-    copy_bytes(exec_, on_host_.data(), spent.spare_room(), cells * sizeof(float));
+  /// This rank's values in the aperture. Spoils `spent`.
+  std::vector<float> to_host(const Propagator& propagator, const Array<float>& field,
+                             bool laplacian, const Wavefield& spent) const {
+    const Domain& domain = propagator.domain;
+    std::vector<float> values = large_vector<float>(domain.own(domain.aperture).cells());
+    extract(propagator, field.data() + domain.layout.origin, laplacian,
+            on_gpu ? spent.spare_room() : values.data());
+    if (on_gpu) copy_bytes(exec_, values.data(), spent.spare_room(), values.size() * sizeof(float));
     exec_.fence();
-    return on_host_.data();
-  }
-
-  static Box part_of_model(const Domain& domain) {
-    return shifted(intersection(domain.aperture, domain.part), domain.first);
+    return values;
   }
 
   const Problem& problem_;
@@ -164,7 +154,6 @@ class Migration::OnDevice {
   WorkDone& work_;
   Exec exec_;
   Snapshots snapshots_;
-  Kokkos::View<float*, Kokkos::HostSpace> on_host_;
 };
 
 Migration::Migration(const Problem& problem, const ImageOptions& options, const Plan& plan,
@@ -175,9 +164,7 @@ Migration::Migration(const Problem& problem, const ImageOptions& options, const 
 
 Migration::~Migration() = default;
 
-void Migration::add_shot(const Gather& gather, Stacks& stacks) {
-  on_device_->add_shot(gather, stacks);
-}
+ShotImage Migration::image_of(const Gather& gather) { return on_device_->image_of(gather); }
 
 SnapshotTraffic Migration::traffic() const { return on_device_->traffic(); }
 
@@ -185,12 +172,31 @@ Image migrate_survey(const Problem& problem, const ImageOptions& options, const 
                      GatherSource& gathers, Scratch& scratch, Timetable& timetable) {
   WorkDone work;
   Migration migration(problem, options, plan, scratch, work, timetable);
-  Stacks stacks(problem.earth.grid, options);
-  for (std::size_t shot = 0; shot < gathers.shots(); ++shot)
-    migration.add_shot(gathers.read(shot), stacks);
-  for (Stack& stack : stacks.all()) stack.pool(problem.crew);
-  Image image = stacks.image();
-  image.snapshots = migration.traffic();
+  std::vector<std::vector<std::pair<Box, ShotImage::Term>>> by_bin(Bins(options).count);
+  Terms terms{std::vector(by_bin.size(), +Stack::no_place), {}};
+  for (std::size_t shot = 0; shot < gathers.shots(); ++shot) {
+    ShotImage part = migration.image_of(gathers.read(shot));
+    for (ShotImage::Term& term : part.terms) {
+      terms.places[term.bin] = max(terms.places[term.bin], term.place);
+      by_bin[term.bin].emplace_back(part.box, std::move(term));
+    }
+  }
+  for (int& place : terms.places) place = static_cast<int>(problem.crew.largest(place));
+  terms.add = [&](int bin, Stack& stack) {
+    Stack own;
+    own.reset(stack.box(), stack.place());
+    for (const auto& [box, term] : by_bin[bin]) own.add(box, term.values.data(), term.gain);
+    std::vector<std::int64_t> digits(own.digits(), own.digits() + 2 * own.box().cells());
+    problem.crew.sum(digits.data(), digits.size());
+    stack.add(own.box(), own.place(), digits.data());
+  };
+
+  Stacks stacks(problem.earth.grid, options, terms, Group());
+  Image image{{}, {}, migration.traffic()};
+  for (const Volume& volume : stacks.images()) {
+    (image.stack.empty() ? image.stack : image.by_offset.emplace_back()) =
+        values_in(volume, all_nodes(problem.earth.grid));
+  }
   return image;
 }
 

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "core/timetable.hpp"
+#include "physics/rtm/image.hpp"
 #include "physics/rtm/options.hpp"
 #include "physics/rtm/plan.hpp"
 #include "physics/rtm/scratch.hpp"
-#include "physics/rtm/stacks.hpp"
 #include "physics/rtm/survey.hpp"
 #include "physics/rtm/work_done.hpp"
 
@@ -20,9 +20,8 @@ class Migration {
             WorkDone& work, Timetable& timetable);
   ~Migration();
 
-  /// Adds the whole shot or, if it throws, none of it. Throws RunError if a wavefield blows up or
-  /// the disk fills.
-  void add_shot(const Gather& gather, Stacks& stacks);
+  /// Throws RunError if a wavefield blows up or the disk fills.
+  ShotImage image_of(const Gather& gather);
   [[nodiscard]] SnapshotTraffic traffic() const;
 
  private:
@@ -30,7 +29,7 @@ class Migration {
   std::unique_ptr<OnDevice> on_device_;
 };
 
-/// Migrates and stacks every shot in turn. The crew's first rank gets the image.
+/// Migrates every shot in turn and stacks them, for a survey whose shots' images all fit in memory.
 Image migrate_survey(const Problem& problem, const ImageOptions& options, const Plan& plan,
                      GatherSource& gathers, Scratch& scratch, Timetable& timetable);
 

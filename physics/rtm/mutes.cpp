@@ -44,12 +44,14 @@ void mute_direct_arrivals(const DirectMute& mute, Gather& gather) {
 
 std::vector<double> water_bottom(const EarthModel& earth, double water_speed) {
   const std::size_t nodes = earth.grid.shape[z_axis];
-  std::vector<double> depths(earth.grid.cells() / nodes);
-  for (std::size_t column = 0; column < depths.size(); ++column) {
-    std::size_t z = 0;
-    while (z < nodes && earth.vp[column * nodes + z] <= water_speed) ++z;
-    depths[column] = static_cast<double>(z) * earth.grid.spacing[z_axis];
-  }
+  std::vector<double> depths;
+  for_each_slab(earth, [&](const EarthModel& slab, int /*first_x*/) {
+    for (std::size_t top = 0; top < slab.grid.cells(); top += nodes) {
+      std::size_t z = 0;
+      while (z < nodes && slab.vp[top + z] <= water_speed) ++z;
+      depths.push_back(static_cast<double>(z) * earth.grid.spacing[z_axis]);
+    }
+  });
   return depths;
 }
 

@@ -46,7 +46,7 @@ Propagator::Propagator(const Exec& queue, const Problem& problem, const Plan& jo
   step.fade = static_cast<float>(std::exp(-alpha * plan.dt));
   const auto keep = [&](const Array<float>& array) { return arrays.emplace_back(array).data(); };
   for (int axis = 0; axis < 3; ++axis) {
-    const Absorber absorber(domain, axis, problem.earth, plan);
+    const Absorber absorber(domain, axis, medium.face_speeds(axis), plan);
     const int start = domain.part.low[axis];
     step.layers[axis] = {absorber.low,
                          absorber.high,

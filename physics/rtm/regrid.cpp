@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <memory>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/host_loop.hpp"
-#include "core/large_vector.hpp"
 #include "physics/rtm/stencil.hpp"
 #include "platforms/machine.hpp"
 
@@ -56,43 +56,78 @@ std::vector<std::vector<Tap>> taps_between(int from, int to, int lobes) {
   return all;
 }
 
-void resample_axis(std::vector<float>& values, Index3& shape, int axis, int nodes, int lobes) {
-  const Index before = shape[axis];
-  const Index inner =
-      std::accumulate(shape.begin() + axis + 1, shape.end(), Index{1}, std::multiplies<>());
-  const Index outer = static_cast<Index>(values.size()) / before / inner;
-  const auto taps = taps_between(shape[axis], nodes, lobes);
-  std::vector<float> result = large_vector<float>(outer * nodes * inner);
-  for_each_run_on_host("rtm::regrid", outer * nodes, [&](Index first, Index last) {
-    for (Index line = first; line < last; ++line) {
-      float* const to = &result[line * inner];
-      const float* const from = &values[line / nodes * before * inner];
-      for (const Tap& tap : taps[line % nodes]) {
-        for (Index n = 0; n < inner; ++n) to[n] += tap.weight * from[tap.node * inner + n];
-      }
+/// Reads the old nodes that a box of new ones needs, and filters them one axis at a time.
+class Resampler {
+ public:
+  Resampler(Volume source, const Grid& from, const Grid& to, int lobes)
+      : source_(std::move(source)),
+        coarsening_(static_cast<Index>(divide_up(from.cells(), to.cells()))),
+        // The pass along z cannot use vectors, so it runs while the array is smallest.
+        order_(to.cells() < from.cells() ? Index3{0, 1, 2} : Index3{2, 1, 0}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (from.shape[axis] != to.shape[axis])
+        taps_[axis] = taps_between(from.shape[axis], to.shape[axis], lobes);
     }
-  });
-  values = std::move(result);
-  shape[axis] = nodes;
-}
-
-void resample(std::vector<float>& values, const Grid& from, const Grid& to, int lobes) {
-  // The pass along z cannot use vectors, so it runs while the array is smallest.
-  Index3 shape = from.shape;
-  for (const int axis : to.cells() < from.cells() ? Index3{0, 1, 2} : Index3{2, 1, 0}) {
-    if (shape[axis] != to.shape[axis]) resample_axis(values, shape, axis, to.shape[axis], lobes);
   }
-}
+
+  void operator()(const CellBox& box, float* result) const {
+    for (const CellBox& slab : slabs_of(box, coarsening_)) {
+      resample(slab, result);
+      result += slab.cells();
+    }
+  }
+
+ private:
+  void resample(const CellBox& box, float* result) const {
+    CellBox held = box;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (taps_[axis].empty()) continue;
+      held.low[axis] = static_cast<int>(taps_[axis][box.low[axis]].front().node);
+      held.high[axis] = static_cast<int>(taps_[axis][box.high[axis] - 1].back().node) + 1;
+    }
+    std::vector<float> values = values_in(source_, held);
+    for (const int axis : order_) {
+      if (!taps_[axis].empty()) filter(axis, box, held, values);
+    }
+    std::copy(values.begin(), values.end(), result);
+  }
+
+  /// Gives `values`, which fill `held`, the nodes of `box` along one axis.
+  void filter(int axis, const CellBox& box, CellBox& held, std::vector<float>& values) const {
+    Index inner = 1;
+    for (int faster = axis + 1; faster < 3; ++faster) inner *= held.size(faster);
+    const Index outer = held.cells() / held.size(axis) / inner;
+    const int nodes = box.size(axis);
+    std::vector<float> result(outer * nodes * inner);
+    for_each_run_on_host("rtm::regrid", outer * nodes, [&](Index first, Index last) {
+      for (Index line = first; line < last; ++line) {
+        float* const to = &result[line * inner];
+        for (const Tap& tap : taps_[axis][box.low[axis] + line % nodes]) {
+          const float* const from =
+              &values[(line / nodes * held.size(axis) + tap.node - held.low[axis]) * inner];
+          for (Index n = 0; n < inner; ++n) to[n] += tap.weight * from[n];
+        }
+      }
+    });
+    values = std::move(result);
+    held.low[axis] = box.low[axis];
+    held.high[axis] = box.high[axis];
+  }
+
+  Volume source_;
+  Index coarsening_;  ///< old nodes to a new one, rounded up
+  Index3 order_;
+  std::array<std::vector<std::vector<Tap>>, 3> taps_;  ///< empty for an axis that stays
+};
 
 /// Ringing at a sharp contrast must not make up a value that the model does not have.
-void resample_within_range(std::vector<float>& values, const Grid& from, const Grid& to,
-                           int lobes) {
-  if (values.empty()) return;
-  const auto extremes = std::minmax_element(values.begin(), values.end());
-  const float low = *extremes.first;
-  const float high = *extremes.second;
-  resample(values, from, to, lobes);
-  for (float& value : values) value = std::clamp(value, low, high);
+Volume resampled_within_range(const Volume& source, const Grid& from, const Grid& to, int lobes) {
+  Range range;
+  for (const CellBox& slab : slabs_of(all_nodes(from))) {
+    for (const float value : values_in(source, slab)) range.cover({value, value});
+  }
+  return changed(Resampler(source, from, to, lobes),
+                 [range](float value) { return std::clamp(value, range.low, range.high); });
 }
 
 }  // namespace
@@ -135,20 +170,29 @@ Grid grid_for_band(const Problem& problem, const Survey& survey,
 
 void regrid(EarthModel& earth, const Grid& to) {
   if (to.shape == earth.grid.shape) return;
-  // The wave equation is linear in 1 / vp^2, so that is what may be averaged.
-  for (float& vp : earth.vp.values) vp = 1 / (vp * vp);
-  for (Property* property : {&earth.vp, &earth.epsilon, &earth.delta}) {
-    resample_within_range(property->values, earth.grid, to, lobes_for_model);
-  }
-  for (float& vp : earth.vp.values) vp = 1 / std::sqrt(vp);
-  for (Property* angle : {&earth.theta, &earth.phi}) {
-    resample_within_range(angle->values, earth.grid, to, lobes_for_angles);
+  for (const auto member : earth_properties) {
+    Property& property = earth.*member;
+    if (!property.varies()) continue;
+    const Volume given = [old = std::make_shared<Property>(std::exchange(property, {})),
+                          from = earth.grid](const CellBox& box, float* values) {
+      old->read(from, box, values);
+    };
+    if (member == &EarthModel::vp) {
+      // The wave equation is linear in 1 / vp^2, so that is what may be averaged.
+      const Volume slowness = changed(given, [](float vp) { return 1 / (vp * vp); });
+      property.stored = changed(resampled_within_range(slowness, earth.grid, to, lobes_for_model),
+                                [](float squared) { return 1 / std::sqrt(squared); });
+    } else {
+      const bool is_angle = member == &EarthModel::theta || member == &EarthModel::phi;
+      property.stored = resampled_within_range(given, earth.grid, to,
+                                               is_angle ? lobes_for_angles : lobes_for_model);
+    }
   }
   earth.grid = to;
 }
 
-void regrid(std::vector<float>& image, const Grid& from, const Grid& to) {
-  resample(image, from, to, lobes_for_image);
+Volume regridded(const Volume& image, const Grid& from, const Grid& to) {
+  return from.shape == to.shape ? image : Resampler(image, from, to, lobes_for_image);
 }
 
 }  // namespace lilliput::rtm

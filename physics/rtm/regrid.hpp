@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "physics/rtm/plan.hpp"
 
@@ -20,9 +19,10 @@ Grid grid_for_band(const Problem& problem, const Survey& survey,
                    const std::optional<double>& max_frequency, double lag);
 
 /// Moves the model to another grid of the same extent, without detail that the grid would alias.
+/// Its properties become stored ones, which are filtered as they are read.
 void regrid(EarthModel& earth, const Grid& to);
 
 /// Interpolates an image onto another grid of the same extent.
-void regrid(std::vector<float>& image, const Grid& from, const Grid& to);
+Volume regridded(const Volume& image, const Grid& from, const Grid& to);
 
 }  // namespace lilliput::rtm

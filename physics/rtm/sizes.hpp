@@ -7,9 +7,6 @@
 
 namespace lilliput::rtm {
 
-/// Values of one property that go to a GPU at a time.
-inline constexpr Index staging_floats = Index{1} << 23;
-
 /// Where the scales of `fx16` lie. For other formats, all tiles share one row.
 Layout tile_layout(const Domain& domain, Precision precision);
 

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+#include <limits>
 #include <mutex>
-#include <new>
 
 #include "core/error.hpp"
 #include "core/host_loop.hpp"
-#include "core/large_vector.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -31,87 +29,86 @@ float peak_of(const float* values, Index count) {
   return bit_cast<float>(peak);
 }
 
-}  // namespace
-
-// calloc leaves the zeroing to the threads that first touch each page.
-Stack::Stack(const Grid& grid)
-    : grid_(grid),
-      digits_(static_cast<std::int64_t*>(std::calloc(2 * grid.cells(), sizeof(std::int64_t))),
-              std::free) {
-  if (!digits_) throw std::bad_alloc();
-  prefer_huge_pages(digits_.get(), 2 * grid.cells() * sizeof(std::int64_t));
-}
-
-void Stack::add(const Box& part, const float* values, double gain) {
-  // A gain with the digits of a float makes each product exact, fused with what follows or not.
+/// A gain with the digits of a float makes each product exact, fused with what follows or not.
+double shortened(double gain) {
   int exponent = 0;
   const auto mantissa = static_cast<float>(std::frexp(gain, &exponent));
-  gain = std::ldexp(double{mantissa}, exponent);
-  const double peak = peak_of(values, part.cells()) * std::abs(gain);
-  if (peak < std::numeric_limits<float>::denorm_min()) return;
+  return std::ldexp(double{mantissa}, exponent);
+}
+
+}  // namespace
+
+int Stack::place_of(const std::vector<float>& values, double gain) {
+  const double peak =
+      peak_of(values.data(), static_cast<Index>(values.size())) * std::abs(shortened(gain));
+  if (peak == 0) return no_place;
   if (!(peak < largest_term)) {
     throw RunError("image", "the image is too large for 32-bit floats",
                    "scale down the gathers or the wavelet");
   }
-  raise_to(static_cast<int>(std::floor(static_cast<double>(std::ilogb(peak)) / digit_bits)));
+  return static_cast<int>(std::floor(static_cast<double>(std::ilogb(peak)) / digit_bits));
+}
 
-  const double factor = std::ldexp(gain, -digit_bits * place_);
-  const int depth = part.size(z_axis);
-  for_each_run_on_host("rtm::stack::add", part.cells() / depth, [&](Index first, Index last) {
+/// Calls visit(first cell in the box, first cell in `part`, cells) for each row that is in both.
+template <class Visit>
+void Stack::for_each_row(const Box& part, const Visit& visit) const {
+  const Box both = intersection(part, box_);
+  if (both.empty()) return;
+  const auto run = [&](Index first, Index last) {
     for (Index row = first; row < last; ++row) {
-      std::int64_t* sums =
-          &digits_[2 * grid_.index(part.low[x_axis] + static_cast<int>(row / part.size(y_axis)),
-                                   part.low[y_axis] + static_cast<int>(row % part.size(y_axis)),
-                                   part.low[z_axis])];
-      const float* terms = values + row * depth;
-      for (Index z = 0; z < depth; ++z) {
-        const double term = terms[z] * factor;
-        const auto leading = static_cast<std::int64_t>(term);
-        sums[2 * z] += leading;
-        sums[2 * z + 1] +=
-            static_cast<std::int64_t>((term - static_cast<double>(leading)) * digit_base);
-      }
+      const int x = both.low[x_axis] + static_cast<int>(row / both.size(y_axis));
+      const int y = both.low[y_axis] + static_cast<int>(row % both.size(y_axis));
+      const int z = both.low[z_axis];
+      visit(box_.index(x, y, z), part.index(x, y, z), Index{both.size(z_axis)});
+    }
+  };
+  const Index rows = both.cells() / both.size(z_axis);
+  if (threads_ == Threads::callers) return run(0, rows);
+  for_each_run_on_host("rtm::stack::rows", rows, run);
+}
+
+void Stack::reset(const Box& box, int place) {
+  box_ = box;
+  place_ = place;
+  digits_.resize(2 * box.cells());
+  for_each_row(box, [&](Index first, Index /*same*/, Index cells) {
+    std::fill_n(&digits_[2 * first], 2 * cells, 0);
+  });
+}
+
+void Stack::add(const Box& part, const float* values, double gain) {
+  if (place_ == no_place) return;
+  const double factor = std::ldexp(shortened(gain), -digit_bits * place_);
+  for_each_row(part, [&](Index own, Index theirs, Index cells) {
+    std::int64_t* const sums = &digits_[2 * own];
+    for (Index z = 0; z < cells; ++z) {
+      const double term = values[theirs + z] * factor;
+      const auto leading = static_cast<std::int64_t>(term);
+      sums[2 * z] += leading;
+      sums[2 * z + 1] +=
+          static_cast<std::int64_t>((term - static_cast<double>(leading)) * digit_base);
     }
   });
 }
 
-void Stack::add(int place, const std::int64_t* digits) {
-  raise_to(place);
+void Stack::add(const Box& part, int place, const std::int64_t* digits) {
   const int shift = place_ - place;
-  if (place == no_place || shift > 1) return;
-  for (std::size_t n = 0; n < 2 * grid_.cells(); n += 2) {
-    digits_[n + shift] += digits[n];
-    if (shift == 0) digits_[n + 1] += digits[n + 1];
-  }
+  if (shift > 1) return;
+  for_each_row(part, [&](Index own, Index theirs, Index cells) {
+    for (Index n = 0; n < 2 * cells; n += 1 + shift)
+      digits_[2 * own + n + shift] += digits[2 * theirs + n];
+  });
 }
 
-void Stack::pool(const Group& group) {
-  raise_to(static_cast<int>(group.largest(place_)));
-  group.sum(digits_.get(), 2 * grid_.cells());
-  if (!group.is_first()) *this = Stack(grid_);
-}
-
-void Stack::raise_to(int place) {
-  if (place <= place_) return;
-  for (std::size_t n = 0; place_ != no_place && n < 2 * grid_.cells(); n += 2) {
-    digits_[n + 1] = place == place_ + 1 ? digits_[n] : 0;
-    digits_[n] = 0;
-  }
-  place_ = place;
-}
-
-std::vector<float> Stack::total() const {
-  std::vector<float> result = large_vector<float>(grid_.cells());
+void Stack::total(float* values) const {
   const double unit = std::ldexp(1.0, digit_bits * place_);
-  for_each_run_on_host("rtm::stack::total", static_cast<Index>(result.size()),
-                       [&](Index first, Index last) {
-                         for (Index i = first; i < last; ++i) {
-                           const double sum = static_cast<double>(digits_[2 * i]) +
-                                              static_cast<double>(digits_[2 * i + 1]) / digit_base;
-                           result[i] = static_cast<float>(sum * unit);
-                         }
-                       });
-  return result;
+  for_each_row(box_, [&](Index first, Index /*same*/, Index cells) {
+    for (Index i = first; i < first + cells; ++i) {
+      const double sum = static_cast<double>(digits_[2 * i]) +
+                         static_cast<double>(digits_[2 * i + 1]) / digit_base;
+      values[i] = static_cast<float>(sum * unit);
+    }
+  });
 }
 
 }  // namespace lilliput::rtm

@@ -2,11 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
-#include "core/group.hpp"
-#include "physics/rtm/grid.hpp"
 #include "physics/rtm/layout.hpp"
 
 namespace lilliput::rtm {
@@ -20,28 +17,39 @@ class Stack {
   /// Below the place of any number.
   static constexpr int no_place = -1000;
 
-  explicit Stack(const Grid& grid);
+  /// The host's threads serve only the one that drives the kernels.
+  enum class Threads : std::uint8_t { all, callers };
 
-  /// Adds `gain` times `values`, which fill `part` of the grid with z fastest.
+  /// That of the leading digit of `gain` times the largest value. Throws RunError if sums of such
+  /// terms could overflow a float.
+  static int place_of(const std::vector<float>& values, double gain);
+
+  explicit Stack(Threads threads = Threads::all) : threads_(threads) {}
+
+  /// Starts a sum over a box, for terms whose places go up to this one.
+  void reset(const Box& box, int place);
+
+  /// Adds `gain` times `values`, which fill `part` with z fastest, as far as they lie in the box.
   void add(const Box& part, const float* values, double gain);
-  /// Adds another stack of this grid, from its `place()` and `digits()`.
-  void add(int place, const std::int64_t* digits);
-  /// Collective: moves every rank's sum into the first rank's.
-  void pool(const Group& group);
+  /// The same for another stack, from its `box()`, `place()` and `digits()`.
+  void add(const Box& part, int place, const std::int64_t* digits);
 
-  [[nodiscard]] std::vector<float> total() const;
+  void total(float* values) const;
 
+  [[nodiscard]] const Box& box() const { return box_; }
   /// The leading digits count units of 2^(32 place).
   [[nodiscard]] int place() const { return place_; }
   /// For each cell, the sums of the leading digits and of the next.
-  [[nodiscard]] const std::int64_t* digits() const { return digits_.get(); }
+  [[nodiscard]] const std::int64_t* digits() const { return digits_.data(); }
 
  private:
-  void raise_to(int place);
+  template <class Visit>
+  void for_each_row(const Box& part, const Visit& visit) const;
 
-  Grid grid_;
-  std::unique_ptr<std::int64_t[], void (*)(void*)> digits_;
+  Threads threads_;
+  Box box_{};
   int place_ = no_place;
+  std::vector<std::int64_t> digits_;
 };
 
 }  // namespace lilliput::rtm

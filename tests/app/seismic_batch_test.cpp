@@ -61,6 +61,15 @@ class LongJob : public SeismicScene {
   double seconds = 0;
 };
 
+/// The end of a prefix that kills the program once the first rank has saved this shot.
+std::string kill_at(const SeismicScene& scene, const std::string& output, int shot) {
+  scene.box.write("killer", fmt::format(R"("$@" &
+while [ ! -e {0}.checkpoint/shot-{1}-0.h5 ] && [ ! -e {0} ] && kill -0 $!; do sleep 0.002; done
+kill -9 $!; wait $!)",
+                                        output, shot));
+  return " sh killer";
+}
+
 TEST_CASE("Any number of ranks gives the same bytes", "[seismic][batch][long]") {
   const SeismicScene scene;
   const std::string survey =
@@ -164,6 +173,38 @@ TEST_CASE("A job that is killed at any moment resumes to the same bytes",
     remove(job.box / job.output);
   }
   job.run(job.command + " --resume");
+  CHECK(job.is_whole());
+}
+
+TEST_CASE("Killed crews keep every finished shot, merged or not, for other crews",
+          "[seismic][batch][long]") {
+  const SeismicScene scene;
+  const std::string survey = SeismicScene::set(
+      {"survey.sources={first=[20, 20], step=[4, 0], count=110}", "survey.duration=0.1",
+       "survey.moving_receivers=true", "survey.receivers={first=[-90, 20], step=[20, 0], count=10}",
+       "data.drop_outside=true", "image.illumination=true", "image.offsets=[0, 50]"});
+  scene.run("model job.toml" + survey);
+  const std::vector<float> expected = scene.migrated(survey);
+  remove(scene.box / "image.h5");
+
+  // Each rank is killed once the first has saved this shot, and so the other the one before.
+  const std::string command = "migrate job.toml --resume --set model.vp=2000" + survey;
+  scene.attempt(command + " --set solver.ranks_per_shot=2",
+                on_ranks(2) + kill_at(scene, "image.h5", 72));
+  const std::string log = scene.run(command, on_ranks(3));
+  const std::size_t count = log.find("going on after ");
+  REQUIRE(count != std::string::npos);
+  CHECK(std::stoi(log.substr(count + 15)) >= 72);
+  CHECK((scene.image() == expected));
+}
+
+TEST_CASE("Gathers that did not reach the disk are modelled again", "[seismic][batch][long]") {
+  const LongJob job("model");
+  job.attempt(job.command, "OMP_NUM_THREADS=1" + kill_at(job, job.output, 3));
+  std::string gathers = job.box.read("shots.sgy.checkpoint/gathers.part");
+  std::fill_n(gathers.begin() + 4096, 4096, '\0');
+  job.box.write("shots.sgy.checkpoint/gathers.part", gathers);
+  CHECK_THAT(job.run(job.command + " --resume"), Contains("going on after"));
   CHECK(job.is_whole());
 }
 

@@ -47,6 +47,11 @@ class Job {
   }
 };
 
+std::vector<float> speeds_of(const io::Setting& setting) {
+  const rtm::EarthModel& earth = setting.problem.earth;
+  return rtm::values_in(earth.vp.stored, rtm::all_nodes(earth.grid));
+}
+
 TEST_CASE_METHOD(Job, "Settings override keys, and a bare word is text", "[job]") {
   const io::JobFile job =
       file({"model.vp=1500", "data.shots=line #2\\it's.sgy", "solver.order=12",
@@ -93,7 +98,7 @@ TEST_CASE_METHOD(Job, "A model in feet needs its unit, and is then converted", "
   Settings settings{"model.vp=vp.sgy", "model.shape=[2, 2]"};
   CHECK_THROWS_WITH(setting(settings), Contains("vp_unit"));
   settings.emplace_back("model.vp_unit=ft/s");
-  CHECK(setting(settings).problem.earth.vp[1] == Approx(3048));
+  CHECK(speeds_of(setting(settings))[1] == Approx(3048));
 }
 
 TEST_CASE_METHOD(Job, "Raw angles in the wrong byte order are not taken for zeros", "[job]") {
@@ -113,7 +118,7 @@ TEST_CASE_METHOD(Job, "A 3-D SEG-Y model must agree with its own line numbers", 
   const auto with_shape = [&](const std::string& shape) {
     return setting({"model.vp=vp.sgy", "model.spacing=[5, 5, 5]", "model.shape=" + shape});
   };
-  CHECK(with_shape("[2, 3, 2]").problem.earth.vp[9] == 1504);
+  CHECK(speeds_of(with_shape("[2, 3, 2]"))[9] == 1504);
   CHECK_THROWS_WITH(with_shape("[3, 2, 2]"), Contains("2 lines of 3 traces"));
 }
 
