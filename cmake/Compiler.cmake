@@ -30,7 +30,7 @@ if(LILLIPUT_SCALAR)
   list(APPEND host_flags -DLILLIPUT_SCALAR -fno-tree-vectorize -fno-tree-slp-vectorize)
 endif()
 if(LILLIPUT_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set(sanitizers -fsanitize=${LILLIPUT_SANITIZE} -fno-sanitize-recover=all)
   list(APPEND host_flags ${sanitizers} -fno-omit-frame-pointer)
 endif()
 

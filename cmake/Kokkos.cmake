@@ -66,6 +66,9 @@ endif()
 
 add_library(lilliput_kokkos INTERFACE)
 target_link_libraries(lilliput_kokkos INTERFACE Kokkos::kokkos OpenMP::OpenMP_CXX)
+if(LILLIPUT_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_compile_options(lilliput_kokkos INTERFACE -Wno-pass-failed)  # checked loops stay scalar
+endif()
 
 if(LILLIPUT_BACK_END STREQUAL CUDA)
   include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)

@@ -44,3 +44,7 @@ foreach(count 2 3 4)
   set_tests_properties(ranks_${count} split_shot_${count} PROPERTIES
     ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endforeach()
+
+if(LILLIPUT_FUZZ)
+  add_subdirectory(fuzz)
+endif()

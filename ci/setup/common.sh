@@ -63,6 +63,7 @@ install_packages_for() {
   is_cross_preset "$1" && cross=-powerpc64le-linux-gnu
   packages+=("g++$cross")
   is_gpu_preset "$1" && packages+=("g++-11$cross")
+  [[ $1 == sanitize* ]] && packages+=(clang libclang-rt-dev libomp-dev llvm)
   [[ $1 == *-clang ]] && packages+=(clang-19)
   [[ $1 == *-clang && -z $cross ]] && packages+=(libomp-19-dev)
   install_packages "${packages[@]}"

@@ -79,6 +79,15 @@ def make_systems(work: Path) -> None:
     parmed.tools.add12_6_4(peptide, ":MG", watermodel="OPC").execute()
     save("peptide", peptide, work)
     save("charmm", with_charmm_terms(build("ff19SB", "tip3p", work)), work)
+    for name in ("peptide", "charmm"):
+        save_core(name)
+
+
+def save_core(name: str) -> None:
+    """A residue, an ion and a water: each kind of term in a file small enough to fuzz."""
+    parm = parmed.load_file(str(HERE / f"{name}.prmtop"))
+    parm.strip("!(:2,5,7 | :1@C | :3@N)")
+    parm.write_parm(str(HERE / f"{name}-core.prmtop"))
 
 
 def record(case: Path, work: Path) -> None:
