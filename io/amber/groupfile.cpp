@@ -9,7 +9,7 @@
 namespace lilliput::io::amber {
 
 std::vector<GroupLine> read_groupfile(const std::string& path, int count) {
-  const std::string text = read_file(path);
+  const std::string text = read_file(path, {16, "a groupfile"});
   std::vector<GroupLine> found;
   for (Lines lines(without_byte_order_mark(text)); !lines.done();) {
     std::vector<std::string> arguments;

@@ -17,16 +17,17 @@
 namespace lilliput::io::amber {
 namespace {
 
-std::string read_input(const std::string& file, Job& job) {
-  std::string text = read_file(file);
+std::string read_input(const std::string& file, SizeLimit limit, Job& job) {
+  std::string text = read_file(file, limit);
   job.fingerprint.add(text);
   return text;
 }
 
 void add_request_to_fingerprint(Job& job) {
   const Request& request = job.request;
-  if (!replaces_its_start(request)) read_input(request.inpcrd, job);
-  if (job.mdin.position_restraints.wanted) read_input(request.refc, job);
+  const SizeLimit limit = restart_size_limit(job.topology.labels.atom_count());
+  if (!replaces_its_start(request)) read_input(request.inpcrd, limit, job);
+  if (job.mdin.position_restraints.wanted) read_input(request.refc, limit, job);
   for (const std::string& name : {request.restrt, request.mdcrd, request.mdvel, request.mdfrc,
                                   request.mden, request.remlog}) {
     job.fingerprint.add(std::filesystem::path(name).filename().string());
@@ -154,7 +155,7 @@ void add_position_restraints(Job& job) {
 }
 
 std::vector<Namelist> read_disang(const std::string& file, Job& job) {
-  NamelistFile parsed = parse_namelists(read_input(file, job), file);
+  NamelistFile parsed = parse_namelists(read_input(file, {16, "a DISANG file"}, job), file);
   for (const auto* lines : {&parsed.heading, &parsed.trailing}) {
     for (const LooseLine& line : *lines) {
       const std::size_t mark = line.text.find_first_of("#!=");
@@ -185,12 +186,13 @@ void add_geometric_restraints(Job& job) {
 
 Job load_job(const Request& request) {
   Job job{request, {}, {}, {}, {}, {}};
-  job.mdin = parse_mdin(read_input(request.mdin, job), request.mdin);
+  job.mdin = parse_mdin(read_input(request.mdin, {16, "an mdin"}, job), request.mdin);
   for (md::ForceSettings* forces : {&job.mdin.dynamics.forces, &job.mdin.minimisation.forces}) {
     forces->precision = request.precision;
     forces->direct_space = request.direct_space;
   }
-  job.topology = parse_prmtop(read_input(request.prmtop, job), request.prmtop, job.mdin.topology);
+  job.topology = parse_prmtop(read_input(request.prmtop, {8192, "a prmtop"}, job), request.prmtop,
+                              job.mdin.topology);
   read_start(job);
   check_box_suits_settings(job);
   add_position_restraints(job);

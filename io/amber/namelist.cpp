@@ -138,11 +138,12 @@ class Parser {
       throw InputError{here(), fmt::format("{} is not a setting", excerpt(value)),
                        "write key=value, and start comments with !"};
     }
-    if (repeats > longest_array - repeated_) {
-      throw InputError{here(), fmt::format("more than {} repeated values", longest_array),
+    const auto length = std::max<std::int64_t>(static_cast<std::int64_t>(value.size()), 1);
+    if (repeats > 1 && repeats > (longest_array - repeated_) / length) {
+      throw InputError{here(), fmt::format("repeats make more than {} characters", longest_array),
                        "lower the count before the *"};
     }
-    if (repeats > 1) repeated_ += repeats;
+    if (repeats > 1) repeated_ += repeats * length;
     auto& values = namelist.assignments.back().values;
     values.insert(values.end(), static_cast<std::size_t>(repeats), value);
   }
@@ -171,8 +172,8 @@ class Parser {
 
   Lines lines_;
   const std::string& file_;
-  std::string_view line_;  ///< what is left of the current line
-  std::int64_t repeated_ = 0;
+  std::string_view line_;      ///< what is left of the current line
+  std::int64_t repeated_ = 0;  ///< characters that repeats have made
 };
 
 const std::string& only_value(const Assignment& assignment) {

@@ -13,6 +13,8 @@
 
 #include "core/error.hpp"
 #include "core/runtime.hpp"
+#include "io/amber/netcdf_header.hpp"
+#include "io/files/input_file.hpp"
 #include "physics/md/units.hpp"
 
 namespace lilliput::io::amber {
@@ -43,17 +45,21 @@ NetcdfFile NetcdfFile::create(const std::string& path, std::string name, Kind ki
 
 NetcdfFile NetcdfFile::open(const std::string& path, bool to_append) {
   NetcdfFile file(path, to_append);
+  std::string start(1 << 20, '\0');
+  start.resize(open_input(path).read(start.data(), 1 << 20).gcount());
+  file.check_header(start);
   file.check(nc_open(local(path).c_str(), to_append ? NC_WRITE : NC_NOWRITE, &file.id_));
   if (to_append) file.check(nc_set_fill(file.id_, NC_NOFILL, nullptr));
   return file;
 }
 
 NetcdfFile NetcdfFile::from_bytes(std::string bytes, std::string name) {
+  NetcdfFile file(std::move(name), false);
+  file.check_header(bytes);
   // From disk, netcdf-c reads what was cut off a file as zeros. From memory it fails instead, but
   // it also reads some pages past the header. So we pad the file, with bytes that read as NaN.
   constexpr std::size_t padding = 1 << 14;
   bytes.append(padding, '\xFF');
-  NetcdfFile file(std::move(name), false);
   file.bytes_.assign(bytes.begin(), bytes.end());
   file.check(nc_open_mem("restart", NC_NOWRITE, file.bytes_.size(), file.bytes_.data(), &file.id_));
   return file;
@@ -77,6 +83,10 @@ void NetcdfFile::check(int status) const {
   throw InputError{
       name_, fmt::format("this NetCDF file is cut short or damaged ({})", nc_strerror(status)),
       "copy it again, or use an earlier one"};
+}
+
+void NetcdfFile::check_header(std::string_view start) const {
+  if (is_damaged_netcdf_header(start)) check(NC_ETRUNC);
 }
 
 void NetcdfFile::define(Kind kind, const std::string& title, std::size_t atoms,

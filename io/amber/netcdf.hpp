@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "physics/md/geometry.hpp"
@@ -52,6 +53,7 @@ class NetcdfFile {
   NetcdfFile(std::string name, bool writing) : name_(std::move(name)), writing_(writing) {}
 
   void check(int status) const;
+  void check_header(std::string_view start) const;
   void define(Kind kind, const std::string& title, std::size_t atoms, const Contents& contents);
   [[nodiscard]] int id_of(const std::string& variable) const;
   /// The extent of one frame of a variable along each of its dimensions.

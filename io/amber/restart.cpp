@@ -158,7 +158,7 @@ std::string as_ascii(const std::string& title, const md::State& state,
 }  // namespace
 
 Restart read_restart(const std::string& path, std::size_t atoms) {
-  std::string bytes = read_file(path);
+  std::string bytes = read_file(path, restart_size_limit(atoms));
   const bool classic = starts_with(bytes, "CDF") && bytes.size() > 3 && bytes[3] <= '\x05';
   return classic || starts_with(bytes, "\x89HDF") ? parse_netcdf(std::move(bytes), path, atoms)
                                                   : parse_ascii(bytes, path, atoms);

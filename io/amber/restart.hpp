@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/files/input_file.hpp"
 #include "physics/md/system.hpp"
 
 namespace lilliput::io::amber {
@@ -17,6 +18,11 @@ struct Restart {
   double time = 0;
   std::optional<double> temperature;  ///< the target that a replica had reached
 };
+
+/// Several times what any writer needs.
+inline SizeLimit restart_size_limit(std::size_t atoms) {
+  return {64 + atoms / 4096, "a restart of this prmtop's atoms"};
+}
 
 /// Takes either form. Throws InputError unless the file has `atoms` atoms, all numbers finite.
 Restart read_restart(const std::string& path, std::size_t atoms);

@@ -10,12 +10,10 @@
 #include "core/error.hpp"
 #include "io/files/input_file.hpp"
 #include "io/files/names.hpp"
-#include "io/files/open_file.hpp"
 
 namespace lilliput::io {
 namespace {
 
-constexpr std::uint64_t largest_job_bytes = std::uint64_t{64} << 20U;
 constexpr std::string_view setting_prefix = "--set ";
 
 std::string place_of(const toml::source_region& region) {
@@ -217,11 +215,7 @@ std::size_t Entry::index_among(const std::vector<std::string_view>& names) const
 
 JobFile::JobFile(std::filesystem::path path, std::vector<std::string> settings)
     : path_(std::move(path)), settings_(std::move(settings)) {
-  if (OpenFile::for_reading(path_).size() > largest_job_bytes) {
-    throw InputError{path_.string(), "this is over 64 MiB, too large for a job file",
-                     "name the TOML job; write long lists of points as { first, step, count }"};
-  }
-  text_ = read_file(path_);
+  text_ = read_file(path_, {64, "a job file"});
   table_ = parse(text_, path_.string());
   for (const std::string& setting : settings_) {
     toml::table parsed = parse_setting(setting);

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
+#include "io/amber/netcdf_header.hpp"
 #include "io/amber/restart.hpp"
 #include "io/amber/trajectory.hpp"
 #include "io/amber/wrapping.hpp"
@@ -59,6 +60,20 @@ TEST_CASE("A faulty ASCII restart is refused at its field", "[amber][restart]") 
   const test::Sandbox sandbox;
   sandbox.write("r", "title\n    1\n" + body);
   CHECK_THAT(test::refusal([&] { read_restart(sandbox / "r", 1); }), Contains(message));
+}
+
+TEST_CASE("A NetCDF header that claims more than its file holds is refused", "[amber][restart]") {
+  const test::Sandbox sandbox;
+  write_restart(sandbox / "r", true, "title", state);
+  const std::string whole = sandbox.read("r");
+  // The counts of dimensions, of the title's characters, and of the dimensions of a variable.
+  const std::size_t count_at =
+      GENERATE_REF(std::size_t{12}, whole.find("title") + 12, whole.find("coordinates") + 12);
+  sandbox.write("r", std::string(whole).replace(count_at, 1, "\x7f"));
+  CHECK(is_damaged_netcdf_header(sandbox.read("r")));
+  CHECK_FALSE(is_damaged_netcdf_header(whole));
+  CHECK_THAT(test::refusal([&] { read_restart(sandbox / "r", 2); }), Contains("damaged"));
+  CHECK_THAT(test::refusal([&] { NetcdfFile::open(sandbox / "r", false); }), Contains("damaged"));
 }
 
 TEST_CASE("A trajectory takes more frames only of its own layout", "[amber][trajectory]") {

@@ -110,7 +110,10 @@ TEST_CASE("Arrays are gathered from indices and repeats", "[amber][mdin]") {
   CHECK(file.namelists[0].integers("igr1") == std::vector<std::int64_t>{3, 5, 7, 7});
   CHECK(file.namelists[0].texts("atnam") == std::vector<std::string>{"C1'", "N"});
   CHECK_THAT(test::refusal([] { parse_namelists("&rst igr1=99999999999*1 /", "f"); }),
-             Contains("repeated values"));
+             Contains("repeats make more"));
+  CHECK_THAT(test::refusal(
+                 [] { parse_namelists("&rst atnam=9999*" + std::string(999, 'C') + " /", "f"); }),
+             Contains("repeats make more"));
 }
 
 TEST_CASE("The manual lists every keyword with its true status", "[amber][mdin]") {
