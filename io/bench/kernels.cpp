@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
 #include <map>
 
 #include "core/runtime.hpp"
@@ -86,19 +86,20 @@ std::string json_of(const std::string& machine, const Ceilings& ceilings,
 
 LineChart chart_of(const std::string& machine, const Ceilings& ceilings,
                    const std::vector<KernelTiming>& kernels) {
-  const double peak = std::log10(ceilings.operations_per_second / giga);
-  const double ridge = std::log10(ceilings.operations_per_second / ceilings.bytes_per_second);
-  LineChart chart{machine, "log10 of flops per byte", "log10 of Gflop/s", {Curve{}}};
-  double left = ridge - 1;
-  double right = ridge + 1;
+  const double peak = ceilings.operations_per_second / giga;
+  const double ridge = ceilings.operations_per_second / ceilings.bytes_per_second;
+  LineChart chart{machine, "flops per byte", "Gflop/s", {Curve{}}};
+  chart.logarithmic = true;
+  double left = ridge / 10;
+  double right = ridge * 10;
   for (const KernelTiming& kernel : kernels) {
-    const double x = std::log10(kernel.operations_per_byte());
-    const double y = std::log10(kernel.items_per_second * kernel.operations_per_item / giga);
+    const double x = kernel.operations_per_byte();
+    const double y = kernel.items_per_second * kernel.operations_per_item / giga;
     chart.curves.push_back({kernel.name, {x}, {y}, 5});
-    left = std::min(left, x - 0.3);
-    right = std::max(right, x + 0.3);
+    left = std::min(left, x / 2);
+    right = std::max(right, x * 2);
   }
-  chart.curves[0] = {"roofline", {left, ridge, right}, {peak + left - ridge, peak, peak}};
+  chart.curves[0] = {"roofline", {left, ridge, right}, {peak * left / ridge, peak, peak}};
   return chart;
 }
 

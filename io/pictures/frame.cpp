@@ -13,10 +13,24 @@ constexpr double number_height = 10;
 constexpr double label_height = 12;
 constexpr double title_height = 14;
 
+/// At 1, 10, 100, and at 2 and 5 times those if there is room.
+std::vector<Tick> logarithmic_ticks(double low, double high, double wanted) {
+  std::vector<Tick> ticks;
+  for (int decade = static_cast<int>(std::floor(low)); decade <= high; ++decade) {
+    for (const int digit : {1, 2, 5}) {
+      const double exponent = decade + std::log10(digit);
+      if (exponent < low || exponent > high || (digit > 1 && 3 * (high - low) > wanted)) continue;
+      ticks.push_back({exponent, fmt::format("{:g}", std::pow(10.0, exponent))});
+    }
+  }
+  return ticks;
+}
+
 }  // namespace
 
 std::vector<Tick> ticks_of(Span span, double wanted) {
   const auto [low, high] = std::minmax(span.from, span.to);
+  if (span.of_exponents) return logarithmic_ticks(low, high, wanted);
   const double least_step = (high - low) / std::max(wanted, 3.0);
   if (!std::isnormal(least_step)) return {};
   const double decade = std::pow(10.0, std::floor(std::log10(least_step)));

@@ -13,6 +13,7 @@ namespace lilliput::io {
 struct Span {
   double from = 0;
   double to = 1;
+  bool of_exponents = false;  ///< the values are logarithms, and ticks show their powers of ten
 
   [[nodiscard]] double fraction(double value) const { return (value - from) / (to - from); }
 };

@@ -100,7 +100,10 @@ int height_of(const HeatMap& map, int width) {
   return static_cast<int>(width * std::clamp(shape, 0.2, 1.0));
 }
 
-int height_of(const LineChart& chart, int width) { return chart.true_scale ? width : 260; }
+int height_of(const LineChart& chart, int width) {
+  if (chart.true_scale) return width;
+  return chart.logarithmic ? 400 : 260;
+}
 
 void draw_colour_bar(Canvas& canvas, const Frame& beside, const HeatMap& map, Span colours) {
   const Frame bar{beside.left + beside.width + 16, beside.top, 16, beside.height, {0, 1},
@@ -152,6 +155,14 @@ void fit_to_curves(Frame& frame, const LineChart& chart) {
     }
   }
   frame.down = {up.to, up.from};
+  frame.across.of_exponents = frame.down.of_exponents = chart.logarithmic;
+}
+
+void take_logarithms(LineChart& chart) {
+  for (Curve& curve : chart.curves) {
+    for (double& x : curve.x) x = std::log10(x);
+    for (double& y : curve.y) y = std::log10(y);
+  }
 }
 
 void draw_grid(Canvas& canvas, const Frame& frame) {
@@ -180,9 +191,16 @@ void draw_curve(Canvas& canvas, const Frame& frame, const Curve& curve, Colour c
   }
 }
 
-void draw(Canvas& canvas, Frame frame, const LineChart& chart) {
-  constexpr std::array<Colour, 6> colours{
-      {{0, 104, 176}, {214, 84, 20}, {0, 150, 110}, {150, 80, 170}, {222, 164, 0}, {96, 96, 96}}};
+void draw(Canvas& canvas, Frame frame, LineChart chart) {
+  constexpr std::array<Colour, 8> colours{{{0, 104, 176},
+                                           {214, 84, 20},
+                                           {0, 150, 110},
+                                           {150, 80, 170},
+                                           {222, 164, 0},
+                                           {96, 96, 96},
+                                           {96, 190, 236},
+                                           {236, 130, 180}}};
+  if (chart.logarithmic) take_logarithms(chart);
   fit_to_curves(frame, chart);
   draw_grid(canvas, frame);
   Spot legend{frame.left + frame.width + 12.0, frame.top + 10.0};
@@ -191,7 +209,9 @@ void draw(Canvas& canvas, Frame frame, const LineChart& chart) {
     const Colour colour = colours[n % colours.size()];
     draw_curve(canvas, frame, curve, colour);
     if (curve.label.empty()) continue;
-    canvas.stroke(legend, {legend.x + 12, legend.y}, colour, 3);
+    const double reach = curve.dot_radius > 0 ? 0 : 6;
+    canvas.stroke({legend.x + 6 - reach, legend.y}, {legend.x + 6 + reach, legend.y}, colour,
+                  std::max(2 * curve.dot_radius, 3.0));
     canvas.write({legend.x + 20, legend.y}, curve.label, {legend_text_height});
     legend.y += 20;
   }

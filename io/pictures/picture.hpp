@@ -46,7 +46,8 @@ struct LineChart {
   std::string x_label;
   std::string y_label;
   std::vector<Curve> curves;
-  bool true_scale = false;  ///< a square frame with one scale on both axes
+  bool true_scale = false;   ///< a square frame with one scale on both axes
+  bool logarithmic = false;  ///< on both axes
 };
 
 using Panel = std::variant<HeatMap, LineChart>;

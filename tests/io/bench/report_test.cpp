@@ -15,8 +15,8 @@ TEST_CASE("The roofline report names each kernel's share and limit", "[bench]") 
   CHECK_THAT(report.table, Contains("80%  memory") && Contains("25%  arithmetic"));
   CHECK_THAT(report.json, Contains(R"(a \"quoted\" GPU)") && Contains("transfer_bytes_per_second"));
   const Curve& roof = std::get<LineChart>(report.picture[0]).curves[0];
-  CHECK(roof.x[1] == Approx(1));
-  CHECK(roof.y[1] == Approx(3));
+  CHECK(roof.x[1] == Approx(10));
+  CHECK(roof.y[1] == Approx(1000));
 }
 
 TEST_CASE("The scaling report fits strong runs, and rates weak ones", "[bench]") {

@@ -42,6 +42,8 @@ TEST_CASE("Ticks are round, and differ from each other", "[pictures]") {
         Texts{"-58000.10", "-58000.08", "-58000.06", "-58000.04"});
   CHECK(tick_texts({-3e-9, 3e-9}) == Texts{"-2e-09", "0", "2e-09"});
   CHECK(tick_texts({1, 1}).empty());
+  CHECK(tick_texts({-1.2, 2.5, true}) == Texts{"0.1", "1", "10", "100"});
+  CHECK(tick_texts({0.2, 1.1, true}) == Texts{"2", "5", "10"});
 }
 
 TEST_CASE("Every glyph stays within its line, and unknown characters still take room",
