@@ -12,7 +12,7 @@ namespace lilliput {
 template <class Kernel>
 void for_each(const Exec& exec, const std::string& label, Index count, const Kernel& kernel) {
   using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
-  if (count > 0) Kokkos::parallel_for(label, by_argument(Policy(exec, 0, count)), kernel);
+  if (count > 0) launch_kernel(label, Policy(exec, 0, count), kernel);
 }
 
 /// Calls `kernel(x, y, z)` for each cell of the box, in no order. A GPU thread takes a cell; a host

@@ -1,7 +1,7 @@
 lilliput_add_layer(platforms .)
 target_link_libraries(lilliput_platforms PRIVATE PkgConfig::FFTW)
 if(LILLIPUT_BACK_END STREQUAL CUDA)
-  target_link_libraries(lilliput_platforms PRIVATE CUDA::cufft)
+  target_link_libraries(lilliput_platforms PRIVATE CUDA::cufft ${CMAKE_DL_LIBS})
 endif()
 
 # Nothing refers to it, so programs link it as an object.

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <string>
 
 #include "platforms/math.hpp"
+#include "platforms/profiler.hpp"
 
 namespace lilliput {
 
@@ -20,12 +22,13 @@ inline constexpr bool on_gpu = false;
 using PinnedSpace = Kokkos::HostSpace;
 #endif
 
-/// Has the kernel's captures passed as its arguments. Kokkos would send more than 512 bytes of them
-/// through constant memory, which waits for the host and so cannot be part of a graph.
-template <class Policy>
-auto by_argument(const Policy& policy) {
-  return Kokkos::Experimental::require(policy,
-                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+/// The kernel's captures go as its arguments. Kokkos would send more than 512 bytes of them through
+/// constant memory, which waits for the host and so cannot be part of a graph.
+template <class Policy, class Kernel>
+void launch_kernel(const std::string& label, const Policy& policy, const Kernel& kernel) {
+  using namespace Kokkos::Experimental;
+  const ProfilerRange range(label);
+  Kokkos::parallel_for(label, require(policy, WorkItemProperty::HintLightWeight), kernel);
 }
 
 inline void initialize_kokkos(int device) {

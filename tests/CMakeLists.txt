@@ -28,7 +28,9 @@ lilliput_add_tests(rtm physics/rtm lilliput_rtm)
 lilliput_add_tests(md physics/md lilliput_md)
 lilliput_add_tests(io io lilliput_io)
 lilliput_add_tests(app app lilliput_io)
-add_dependencies(test_app lilliput)
+add_library(kernel_names MODULE tools/kernel_names.cpp)
+set_target_properties(kernel_names PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(test_app lilliput kernel_names)
 
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 set_tests_properties(platforms core rtm md io app PROPERTIES ENVIRONMENT

@@ -92,8 +92,7 @@ void for_each_block(const Exec& exec, const std::string& label, int blocks, cons
   static_assert(Threads % warp::size == 0);
   if (blocks == 0) return;
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, BlocksPerMultiprocessor>>;
-  Kokkos::parallel_for(label, by_argument(Policy(exec, blocks, Threads)),
-                       detail::BlockKernel<Shared, Kernel>{kernel});
+  launch_kernel(label, Policy(exec, blocks, Threads), detail::BlockKernel<Shared, Kernel>{kernel});
 }
 
 }  // namespace lilliput

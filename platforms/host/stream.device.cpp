@@ -14,8 +14,8 @@ void copy_bytes(const Exec& exec, void* to, const void* from, std::size_t size) 
                 min(piece, size - i * piece));
   };
   if (size > piece) {
-    Kokkos::parallel_for("copy_bytes", Kokkos::RangePolicy<Exec>(exec, 0, divide_up(size, piece)),
-                         copy_piece);
+    Kokkos::parallel_for("platforms::stream::copy",
+                         Kokkos::RangePolicy<Exec>(exec, 0, divide_up(size, piece)), copy_piece);
   } else if (size > 0) {
     copy_piece(0);
   }

@@ -18,9 +18,9 @@ std::string variable(const char* name, const std::string& otherwise) {
   return value != nullptr ? value : otherwise;
 }
 
-fs::path build_folder() { return fs::canonical("/proc/self/exe").parent_path(); }
-
 }  // namespace
+
+fs::path build_folder() { return fs::canonical("/proc/self/exe").parent_path(); }
 
 Sandbox::Sandbox() {
   std::string name = fs::temp_directory_path() / "lilliput-test-XXXXXX";

@@ -37,6 +37,9 @@ class Sandbox {
 /// The prefix that runs a program on this many ranks, of one thread each.
 std::string on_ranks(int count);
 
+/// Where the programs lie.
+std::filesystem::path build_folder();
+
 /// A stored file, by its path below tests/.
 std::filesystem::path fixture(const std::string& name);
 
