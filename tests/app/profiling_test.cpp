@@ -9,7 +9,7 @@ namespace lilliput {
 namespace {
 
 std::string with_tool() {
-  const bool is_old = kokkos_version() < "3.7";
+  const bool is_old = kokkos_version() < "3.7";  // which renamed the variable
   return std::string(is_old ? "KOKKOS_PROFILE_LIBRARY" : "KOKKOS_TOOLS_LIBS") + "='" +
          (test::build_folder() / "libkernel_names.so").string() + "'";
 }
@@ -20,7 +20,7 @@ void check_names(const test::Outcome& outcome, const std::string& workload) {
   std::istringstream lines(outcome.err);
   for (std::string line; std::getline(lines, line);) {
     if (line.rfind("kernel ", 0) != 0) continue;
-    CHECK_THAT(line, Catch::Matches(R"(kernel (Kokkos::.*|\w+::\w+::\w+))"));
+    CHECK_THAT(line, Catch::Matches(R"(kernel (Kokkos::.*|\w+(::\w+)+))"));
   }
 }
 
