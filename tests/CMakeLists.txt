@@ -12,6 +12,8 @@ target_compile_definitions(test_support PUBLIC CATCH_CONFIG_FAST_COMPILE)
 # Emulated CPUs and GPUs, and the sanitizers, leave out the tests tagged [long].
 if(CMAKE_CROSSCOMPILING OR LILLIPUT_BACK_END STREQUAL Emulator OR LILLIPUT_SANITIZE)
   set(selection "~[long]~[.]")
+elseif(NOT LILLIPUT_KOKKOS_PREFIX AND NOT LIBDL IN_LIST Kokkos_TPLS)
+  set(selection "~[tools]~[.]")  # this Kokkos cannot load any
 endif()
 
 # One program for each layer: test_NAME, from the folder that mirrors the layer's.

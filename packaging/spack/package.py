@@ -14,13 +14,13 @@ class Lilliput(CMakePackage, CudaPackage):  # type: ignore[misc]
 
     for tool in ("c", "cxx", "cmake@3.24:", "pkgconfig", "cli11", "random123"):
         depends_on(tool, type="build")
-    for library in ("openmpi", "hdf5", "netcdf-c", "libpng", "fmt", "tomlplusplus"):
+    for library in ("openmpi", "hdf5", "netcdf-c", "libpng", "zlib-api", "fmt", "tomlplusplus"):
         depends_on(library)
     depends_on("fftw precision=float,double")
     depends_on("catch2@2.13", type="test")
     depends_on("kokkos@3.4.01: +openmp ~cuda", when="~cuda")
     for arch in CudaPackage.cuda_arch_values:
-        depends_on(f"kokkos +openmp +cuda +wrapper cuda_arch={arch}", when=f"cuda_arch={arch}")
+        depends_on(f"kokkos@4.1: +openmp +cuda +wrapper cuda_arch={arch}", when=f"cuda_arch={arch}")
     conflicts("cuda_arch=none", when="+cuda")
 
     def cmake_args(self) -> list[str]:

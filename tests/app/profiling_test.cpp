@@ -24,7 +24,7 @@ void check_names(const test::Outcome& outcome, const std::string& workload) {
   }
 }
 
-TEST_CASE("A Kokkos tool sees every kernel under its name", "[app][long]") {
+TEST_CASE("A Kokkos tool sees every kernel under its name", "[app][tools][long]") {
   const test::SeismicScene scene;
   check_names(scene.attempt("model job.toml", with_tool()), "rtm");
   check_names(scene.attempt("migrate job.toml", with_tool()), "rtm");
