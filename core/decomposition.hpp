@@ -15,11 +15,12 @@ class Decomposition {
     int cells;
     int granule = 1;   ///< cuts fall on multiples of this
     int thinnest = 1;  ///< the fewest cells of a part, if the axis is cut
-    double cost = 1;   ///< of exchanging a cell across a cut of this axis
+    double cost = 1;   ///< of exchanging a face across this axis, in planes of cells updated
+    std::vector<double> work = {};  ///< of each plane of cells, in any unit; empty if all are equal
   };
 
-  /// The cuts that cost least to exchange across; nothing if the grid is too small for so many
-  /// parts.
+  /// The cuts that leave the busiest part the least to update and exchange; nothing if the grid is
+  /// too small for so many parts.
   static std::optional<Decomposition> choose(const std::array<Axis, 3>& axes, int parts);
 
   int parts() const { return parts_along(0) * parts_along(1) * parts_along(2); }

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "physics/rtm/absorber.hpp"
 #include "physics/rtm/blocks.hpp"
 #include "physics/rtm/footprint.hpp"
+#include "physics/rtm/reach.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -80,6 +82,30 @@ int transition_cells(const Problem& problem, const Plan& plan, int axis) {
   return static_cast<int>(std::clamp(cells, 16.0, 32.0));
 }
 
+/// What each plane across an axis costs over the shot. Planes that the waves hardly reach still
+/// count half, so that parts stay alike in memory.
+std::vector<double> work_along(int axis, const Domain& domain, Physics physics,
+                               const std::vector<Box>& active) {
+  const double layer_cost = physics == Physics::tti ? 1.4 : physics == Physics::vti ? 1.8 : 2.5;
+  const int planes = domain.grid.shape[axis];
+  std::vector<double> work(planes + 1);
+  for (const Box& box : active) {
+    if (box.empty()) continue;
+    const double area = static_cast<double>(box.cells()) / box.size(axis);
+    work[box.low[axis]] += area;
+    work[std::min(box.high[axis], planes)] -= area;
+  }
+  std::partial_sum(work.begin(), work.end(), work.begin());
+  work.pop_back();
+  const double least = std::max(*std::max_element(work.begin(), work.end()) / 2, 1.0);
+  const auto& [low, high] = domain.sides[axis];
+  for (int plane = 0; plane < planes; ++plane) {
+    const bool in_layer = plane < low.layer || plane >= planes - high.layer;
+    work[plane] = std::max(work[plane], least) * (in_layer ? layer_cost : 1);
+  }
+  return work;
+}
+
 }  // namespace
 
 Bounds::Bounds(const std::vector<Point>& points) : low(points.at(0)), high(low) {
@@ -98,7 +124,10 @@ Domain::Domain(const Problem& problem, const Plan& plan, const ShotGeometry& sho
       aperture{{0, 0, 0}, {1, 1, 1}},
       crew(problem.crew) {
   add_sides(problem, plan, shot, duration);
-  take_part(problem.earth.physics);
+  std::vector<Box> active;
+  if (crew.count() > 1)
+    active = active_boxes(*this, plan, shot, static_cast<int>(std::lround(duration / plan.dt)));
+  take_part(problem.earth.physics, plan.snapshot_resolution > 0, active);
 }
 
 void Domain::add_sides(const Problem& problem, const Plan& plan, const ShotGeometry& shot,
@@ -130,16 +159,22 @@ void Domain::add_sides(const Problem& problem, const Plan& plan, const ShotGeome
   grid.shape[z_axis] += padding;
 }
 
-// Cuts fall between the tiles of fx16 and the blocks of snapshots, and so change no bit.
-void Domain::take_part(Physics physics) {
+// Cuts fall between the tiles of fx16 and the blocks of rounded snapshots, and so change no bit.
+void Domain::take_part(Physics physics, bool rounds_snapshots, const std::vector<Box>& active) {
   const bool tilted = physics == Physics::tti;
   const bool has_y = grid.has_axis(y_axis);
   const int depth = std::max((tilted ? 2 : 1) * stencil.radius, footprint_radius);
-  constexpr double cost_of_short_rows = 4;
+  const int tile = 1 << tile_bits;
+  const int block = rounds_snapshots ? block_length : tile;
+  const double face = 2.0 * depth;
+  constexpr double cost_of_short_rows = 6;
+  const auto along = [&](int axis, int granule, int thinnest, double cost) {
+    return Decomposition::Axis{grid.shape[axis], granule, thinnest, cost,
+                               work_along(axis, *this, physics, active)};
+  };
   const auto chosen = Decomposition::choose(
-      {{{grid.shape[x_axis], has_y ? 1 << tile_bits : block_length, depth},
-        {grid.shape[y_axis], block_length, depth},
-        {grid.shape[z_axis], block_width, widest_vector, cost_of_short_rows}}},
+      {along(x_axis, has_y ? tile : block, depth, face), along(y_axis, block, depth, face),
+       along(z_axis, block_width, widest_vector, cost_of_short_rows * face)},
       crew.count());
   if (!chosen) {
     throw InputError("solver.ranks_per_shot",

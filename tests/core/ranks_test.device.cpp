@@ -127,6 +127,16 @@ TEST_CASE("A cube is cut along all axes, and a rod along its length", "[decompos
   CHECK_FALSE(Decomposition::choose({{{4}, {4}, {4}}}, 5));
 }
 
+TEST_CASE("Parts are equal in work, not in cells", "[decomposition]") {
+  std::vector<double> work(100, 1);
+  std::fill_n(work.begin(), 10, 3);
+  const auto cuts = Decomposition::choose({{{100, 1, 1, 1, work}, {1}, {1}}}, 4);
+  CHECK(cuts->part(0).size(0) == 10);
+  CHECK(cuts->part(3).size(0) == 30);
+  // Coarse granules would leave 64 and 36 cells along y.
+  CHECK(Decomposition::choose({{{100}, {100, 32}, {1}}}, 4)->parts_along(0) == 4);
+}
+
 TEST_CASE("Ranks that were given the same CPUs divide them", "[placement]") {
   const std::vector cpus = {0, 8, 1, 9, 2, 10, 3, 11};
   CHECK(format_cpus(cpus) == "0-3,8-11");
