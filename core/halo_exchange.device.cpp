@@ -1,7 +1,8 @@
 #include "core/halo_exchange.hpp"
 
+#include <utility>
+
 #include "core/ranks.hpp"
-#include "core/timetable.hpp"
 
 namespace lilliput {
 namespace {
@@ -39,9 +40,11 @@ CellBox border(const CellBox& part, const std::array<int, 3>& direction, int dep
 
 HaloExchange::HaloExchange(const Group& group, const Decomposition& decomposition,
                            const Shape& shape)
-    : shape_(shape), messages_(group), is_staged_(on_gpu && !ranks::reach_gpu_memory()) {
-  const CellBox own = decomposition.part(group.index());
-  interior_ = part_ = {{0, 0, 0}, {own.size(0), own.size(1), own.size(2)}};
+    : shape_(shape),
+      in_grid_(decomposition.part(group.index())),
+      messages_(group),
+      is_staged_(on_gpu && !ranks::reach_gpu_memory()) {
+  interior_ = part_ = {{0, 0, 0}, {in_grid_.size(0), in_grid_.size(1), in_grid_.size(2)}};
   Index floats = 0;
   for (int code = 0; code < 27; ++code) {
     const std::array direction = {code / 9 - 1, code / 3 % 3 - 1, code % 3 - 1};
@@ -49,7 +52,7 @@ HaloExchange::HaloExchange(const Group& group, const Decomposition& decompositio
     const std::optional<int> rank = decomposition.neighbour(group.index(), direction);
     if (axes == 0 || (axes > 1 && !shape.diagonals) || !rank) continue;
     const CellBox sent = border(part_, direction, shape.depth, false);
-    links_.push_back({*rank, sent, border(part_, direction, shape.depth, true), floats});
+    whole_links_.push_back({*rank, sent, border(part_, direction, shape.depth, true), 0, 0});
     floats += shape.fields * sent.cells();
     for (int axis = 0; axis < 3; ++axis) {
       if (direction[axis] < 0) interior_.low[axis] = sent.high[axis];
@@ -64,43 +67,74 @@ HaloExchange::HaloExchange(const Group& group, const Decomposition& decompositio
 
 std::vector<CellBox> HaloExchange::rim() const { return peel(part_, interior_); }
 
-void HaloExchange::start(const Exec& exec, const Fields& fields) {
-  if (links_.empty()) return;
+void HaloExchange::narrow_to(const std::optional<CellBox>& window) {
+  links_ = whole_links_;
+  floats_sent_ = floats_received_ = 0;
+  for (Link& link : links_) {
+    for (int axis = 0; axis < 3 && window; ++axis) {
+      for (CellBox* box : {&link.sent, &link.received}) {
+        box->low[axis] = max(box->low[axis], window->low[axis] - in_grid_.low[axis]);
+        box->high[axis] = min(box->high[axis], window->high[axis] - in_grid_.low[axis]);
+      }
+    }
+    link.sent_at = std::exchange(floats_sent_, floats_sent_ + shape_.fields * link.sent.cells());
+    link.received_at =
+        std::exchange(floats_received_, floats_received_ + shape_.fields * link.received.cells());
+  }
+}
+
+void HaloExchange::start(const Exec& exec, const Fields& fields,
+                         const std::optional<CellBox>& window) {
+  if (whole_links_.empty()) return;
+  narrow_to(window);
   rim_done_.record(exec);
   rim_done_.hold(stream_.exec());
   for (const Link& link : links_) {
     for (int field = 0; field < shape_.fields; ++field) {
       move_box(stream_.exec(), Way::pack, link.sent, shape_, fields[field],
-               outgoing_.data() + link.offset + field * link.sent.cells());
+               outgoing_.data() + link.sent_at + field * link.sent.cells());
     }
   }
-  if (is_staged_) copy(stream_.exec(), outgoing_staged_, outgoing_);
+  if (is_staged_) {
+    copy_bytes(stream_.exec(), outgoing_staged_.data(), outgoing_.data(),
+               floats_sent_ * sizeof(float));
+  }
   packed_.record(stream_.exec());
-  if (!on_gpu) post();  // a GPU's driver first queues the interior, and posts in `finish`
+  is_posted_ = false;
+  if (!on_gpu) post();  // a GPU's driver first queues the interior
 }
 
 void HaloExchange::post() {
+  if (std::exchange(is_posted_, true)) return;
   packed_.wait();
   const float* const outgoing = is_staged_ ? outgoing_staged_.data() : outgoing_.data();
   float* const incoming = is_staged_ ? incoming_staged_.data() : incoming_.data();
+  const auto bytes = [&](const CellBox& box) {
+    return shape_.fields * box.cells() * sizeof(float);
+  };
   for (const Link& link : links_) {
-    const std::size_t bytes = shape_.fields * link.sent.cells() * sizeof(float);
-    messages_.receive(incoming + link.offset, bytes, link.rank);
-    messages_.send(outgoing + link.offset, bytes, link.rank);
+    if (!link.received.empty())
+      messages_.receive(incoming + link.received_at, bytes(link.received), link.rank);
+    if (!link.sent.empty()) messages_.send(outgoing + link.sent_at, bytes(link.sent), link.rank);
   }
 }
 
-void HaloExchange::finish(const Exec& exec, const Fields& fields) {
-  if (links_.empty()) return;
-  if (on_gpu) post();
-  const Stopwatch waiting;
+void HaloExchange::wait() {
+  post();
   messages_.wait();
-  seconds_waited_ += waiting.seconds();
-  if (is_staged_) copy(stream_.exec(), incoming_, incoming_staged_);
+}
+
+void HaloExchange::finish(const Exec& exec, const Fields& fields) {
+  if (whole_links_.empty()) return;
+  wait();
+  if (is_staged_) {
+    copy_bytes(stream_.exec(), incoming_.data(), incoming_staged_.data(),
+               floats_received_ * sizeof(float));
+  }
   for (const Link& link : links_) {
     for (int field = 0; field < shape_.fields; ++field) {
       move_box(stream_.exec(), Way::unpack, link.received, shape_, fields[field],
-               incoming_.data() + link.offset + field * link.sent.cells());
+               incoming_.data() + link.received_at + field * link.received.cells());
     }
   }
   unpacked_.record(stream_.exec());

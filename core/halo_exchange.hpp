@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/array.hpp"
@@ -32,35 +33,38 @@ class HaloExchange {
   const CellBox& interior() const { return interior_; }
   std::vector<CellBox> rim() const;
 
-  /// Sends the rim as the work now on `exec` leaves it.
-  void start(const Exec& exec, const Fields& fields);
-  /// On a host, call this between pieces of the interior.
-  void advance() { messages_.advance(); }
+  /// Sends the rim as the work now on `exec` leaves it, or only its cells in `window`: a box of the
+  /// whole grid, and the same on all ranks.
+  void start(const Exec& exec, const Fields& fields, const std::optional<CellBox>& window = {});
+  /// On a host, call this between pieces of the interior until it says that all has arrived.
+  bool advance() { return messages_.advance(); }
+  /// The part of `finish` that waits for other ranks, for those who time it.
+  void wait();
   /// Later work on `exec` finds the halos filled.
   void finish(const Exec& exec, const Fields& fields);
-
-  /// That `finish` has spent waiting for other ranks.
-  double seconds_waited() const { return seconds_waited_; }
 
  private:
   struct Link {
     int rank;
     CellBox sent, received;
-    Index offset;  ///< in the buffers
+    Index sent_at, received_at;  ///< in the buffers
   };
 
+  void narrow_to(const std::optional<CellBox>& window);
   void post();
 
   Shape shape_;
-  CellBox part_{}, interior_{};
-  std::vector<Link> links_;
+  CellBox in_grid_, part_{}, interior_{};
+  std::vector<Link> whole_links_;
+  std::vector<Link> links_;  ///< within the window
+  Index floats_sent_ = 0, floats_received_ = 0;
+  bool is_posted_ = true;
   Messages messages_;
   bool is_staged_;
   Array<float> outgoing_, incoming_;
   PinnedArray<float> outgoing_staged_, incoming_staged_;
   Stream stream_{Stream::Priority::urgent};
   Event rim_done_, packed_, unpacked_;
-  double seconds_waited_ = 0;
 };
 
 }  // namespace lilliput

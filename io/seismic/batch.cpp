@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -84,6 +86,8 @@ void work_through(const Batch& batch, const Shots& left, TaskQueue& queue, ShotW
                   Ledger& ledger, Progress& progress, Timetable& timetable) {
   Stopwatch since_check;
   const auto check_for_stop = [&] {
+    const auto waiting =
+        timetable.time(batch.crew.count() > 1 ? "waiting for halos" : "checkpoints");
     if (batch.crew.any(stop_requested(std::exchange(since_check, {}).seconds()))) throw Abandoned{};
   };
   rtm::WorkDone done([&](double cell_updates) {
@@ -105,6 +109,18 @@ void work_through(const Batch& batch, const Shots& left, TaskQueue& queue, ShotW
   }
 }
 
+/// The table of times is only the first rank's. `seconds` is what this rank's shots took.
+void log_waits(const Group& world, const Timetable& timetable, double seconds) {
+  double waited = 0;
+  for (const Timetable::Row& row : timetable.rows()) {
+    if (row.phase == "waiting for halos") waited = row.seconds;
+  }
+  const std::vector<double> shares = world.gather(100 * waited / seconds);
+  const auto [least, most] = std::minmax_element(shares.begin(), shares.end());
+  log_info("ranks waited for halos {:.1f}% of the time on average, and from {:.1f}% to {:.1f}%",
+           std::accumulate(shares.begin(), shares.end(), 0.0) / world.count(), *least, *most);
+}
+
 }  // namespace
 
 bool run_batch(const Batch& batch, const rtm::Plan& plan, CheckpointFolder& folder, ShotWork& work,
@@ -124,6 +140,7 @@ bool run_batch(const Batch& batch, const rtm::Plan& plan, CheckpointFolder& fold
   Ledger ledger(folder, work, batch.crew, inheritance(batch, joined(world, earlier->pieces)));
   TaskQueue queue(world, batch.crew, count);
   std::exception_ptr failure;
+  const Stopwatch working;
   try {
     const std::int64_t crews = world.count() / batch.crew.count();
     const std::int64_t own_share = (count + crews - 1) / crews;
@@ -132,6 +149,7 @@ bool run_batch(const Batch& batch, const rtm::Plan& plan, CheckpointFolder& fold
   } catch (...) {
     failure = std::current_exception();
   }
+  const double seconds = working.seconds();
   {
     const auto saving = timetable.time("checkpoints");
     work.release();
@@ -150,6 +168,8 @@ bool run_batch(const Batch& batch, const rtm::Plan& plan, CheckpointFolder& fold
   }
   if (run < count)
     throw Stopped(fmt::format("after {} of {} shots", plan.shots - count + run, plan.shots));
+
+  if (batch.crew.count() > 1) log_waits(world, timetable, seconds);
 
   const auto writing = timetable.time("writing output");
   ShotWork::Paths paths;

@@ -117,28 +117,47 @@ void Wavefield::step_to(int level, const Emitter& emitter) {
   if (!rim_.empty()) {
     for (const Box& side : rim_) update(intersection(own, side));
     emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, false);
-    halos_.start(exec, next);
+    const auto copying = timetable_.time("copying halos");
+    halos_.start(exec, next, needed_at(level));
   }
   update_interior(intersection(own, interior_));
   emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, true);
   if (!rim_.empty()) {
-    const auto waiting = timetable_.time("exchanging halos");
+    {
+      const auto waiting = timetable_.time("waiting for halos");
+      halos_.wait();
+    }
+    const auto copying = timetable_.time("copying halos");
     halos_.finish(exec, next);
   }
   if (domain.free_surface) mirror(exec, domain, active, step_.p_next, step_.q_next);
   work_.add(own.cells());
 }
 
+// Cells that no step has reached are zero on all ranks, and those that are left behind keep the
+// values that were last sent.
+Box Wavefield::needed_at(int level) const {
+  const std::vector<Box>& active = propagator_.active;
+  Box box = active[level];
+  for (const int other : {max(level - 1, 0), min(level + 1, propagator_.clock.steps)}) {
+    box = hull(box, active[other].empty() ? all_nodes(propagator_.domain.grid) : active[other]);
+  }
+  return dilated(box, propagator_.domain.halo[x_axis]);
+}
+
 // On a host, MPI moves data only while it is being called.
-void Wavefield::update_interior(const Box& box) {
-  const int pieces = on_gpu || rim_.empty() ? 1 : 3;
-  for (int piece = 0; piece < pieces; ++piece) {
-    if (piece > 0) halos_.advance();
+void Wavefield::update_interior(Box box) {
+  const int planes = divide_up(box.size(x_axis), 4);
+  const auto has_arrived = [&] {
+    const auto copying = timetable_.time("copying halos");
+    return halos_.advance();
+  };
+  while (!on_gpu && !rim_.empty() && !has_arrived() && !box.empty()) {
     Box slab = box;
-    slab.low[x_axis] = box.low[x_axis] + box.size(x_axis) * piece / pieces;
-    slab.high[x_axis] = box.low[x_axis] + box.size(x_axis) * (piece + 1) / pieces;
+    box.low[x_axis] = slab.high[x_axis] = min(box.low[x_axis] + planes, box.high[x_axis]);
     update(slab);
   }
+  update(box);
 }
 
 void Wavefield::update(const Box& box) const {

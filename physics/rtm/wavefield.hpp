@@ -43,7 +43,9 @@ class Wavefield {
 
  private:
   void step_to(int level, const Emitter& emitter);
-  void update_interior(const Box& box);
+  /// The cells of the whole grid whose values at a level other ranks may read.
+  [[nodiscard]] Box needed_at(int level) const;
+  void update_interior(Box box);
   void update(const Box& box) const;
 
   /// Field 0 is p and 1 is q. Even and odd levels have an array each.
