@@ -13,10 +13,16 @@ namespace lilliput::rtm {
 inline constexpr int block_width = 16;
 inline constexpr int block_length = 32;
 
+/// Waves are smooth, so a column may hold the differences of this order of its rounded values,
+/// which lose nothing more. The first values have too few before them: they take lower orders, and
+/// share the block's `head_words` in addition to the bits that the rest take.
+inline constexpr int difference_order = 4;
+
 /// A snapshot holds one of these for each block and one to end the last, and then the words.
 struct BlockHeader {
   float quantum;
-  std::uint32_t first_word;  ///< in rows of `block_width` words
+  std::uint32_t first_word : 30;  ///< in rows of `block_width` words
+  std::uint32_t head_words : 2;   ///< none unless the block holds differences
 };
 
 struct BlockPlace {

@@ -37,8 +37,14 @@ void measure_blocks(const Exec& exec, const Measuring& job) {
         const BlockPlace place = job.blocks.place(min(block, job.blocks.count - 1));
         const float largest =
             warp::largest<block_width>(largest_in_column<OneLane>(job, place, lane));
+        LargestDifferences<float> most;
+        if (job.tries_differences) {
+          if (largest > 0)
+            measure_differences<OneLane>(job, place, lane, quantum_for(job, place, largest), most);
+          most = {warp::largest<block_width>(most.head), warp::largest<block_width>(most.body)};
+        }
         if (lane == 0 && block < job.blocks.count)
-          job.headers[block] = choose_header(job, place, largest);
+          job.headers[block] = choose_header(job, place, largest, most);
       });
 }
 

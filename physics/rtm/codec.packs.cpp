@@ -23,6 +23,14 @@ struct PackLanes {
   }
 };
 
+LargestDifferences<float> differences_in(const Measuring& job, const BlockPlace& place, float top) {
+  if (!job.tries_differences || top == 0) return {};
+  LargestDifferences<Floats> most;
+  for (int lane = 0; lane < block_width; lane += lanes)
+    measure_differences<PackLanes>(job, place, lane, quantum_for(job, place, top), most);
+  return {largest(most.head), largest(most.body)};
+}
+
 template <class Job, class Visit>
 void for_each_snapshot_block(const Exec& exec, const std::string& label, const Job& shared_job,
                              const Visit& visit) {
@@ -47,7 +55,9 @@ void measure_blocks(const Exec& exec, const Measuring& job) {
                             for (int lane = 0; lane < block_width; lane += lanes) {
                               values = max(values, largest_in_column<PackLanes>(own, place, lane));
                             }
-                            own.headers[block] = choose_header(own, place, largest(values));
+                            const float top = largest(values);
+                            own.headers[block] =
+                                choose_header(own, place, top, differences_in(own, place, top));
                           });
 }
 

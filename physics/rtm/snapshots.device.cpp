@@ -45,7 +45,10 @@ void Snapshots::restart(const Propagator& propagator) {
 void Snapshots::take(int level, const float* source_field) {
   const Domain& domain = propagator_->domain;
   const Blocks blocks(domain, imaged_part(domain, propagator_->active[level]));
-  measure_blocks(exec_, {blocks, quantiser_, source_field, peaks_.data(), headers_.data()});
+  // Differences take time to find, which pays only for bytes that must leave the device.
+  const bool tries_differences = spill_ && quantiser_.resolution > 0;
+  measure_blocks(
+      exec_, {blocks, quantiser_, tries_differences, source_field, peaks_.data(), headers_.data()});
   const std::size_t bytes = blocks.bytes(place_blocks(exec_, headers_.data(), blocks.count));
 
   const bool stays = arena_used_ + bytes <= arena_.size();
