@@ -30,6 +30,7 @@ std::vector<KernelTiming> time_kernels(const System& system, const State& state)
   settings.time_step = 1e-9;  // the atoms stay where the pair list has them
   const Plan plan = make_plan(system, state.box, settings.forces);
   const auto engine = make_engine(system, state, settings);
+  engine->reorder();
   engine->evaluate({});
 
   const double atoms = system.atom_count();

@@ -70,7 +70,9 @@ class Dynamics::Run {
     if (done_ == 0 && (!settings_.continuation || settings_.steps == 0)) take_step_zero();
     const long last = std::min(schedule_.end_of_batch(done_), limit);
     for (long step = done_ + 1; step <= last; ++step) orders_.push_back(schedule_.order(step));
-    if (!orders_.empty()) engine_->queue_steps(done_ + 1, orders_);
+    if (orders_.empty()) return;
+    if (done_ % (2 * Engine::batch_limit) == 0) engine_->reorder();
+    engine_->queue_steps(done_ + 1, orders_);
   }
 
   void finish_batch() {

@@ -12,7 +12,9 @@
 #include "physics/md/ledger.hpp"
 #include "physics/md/motion/leapfrog.hpp"
 #include "physics/md/motion/molecules.hpp"
+#include "physics/md/motion/water_order.hpp"
 #include "physics/md/saved_words.hpp"
+#include "physics/md/traversal.hpp"
 #include "platforms/machine.hpp"
 
 namespace lilliput::md {
@@ -31,8 +33,11 @@ class DeviceEngine final : public Engine {
   DeviceEngine(const System& system, const State& state, const DynamicsSettings& settings)
       : system_(system),
         settings_(settings),
-        exec_(streams_.main.exec()),
+        exec_(stream_.exec()),
         owner_(exec_),
+        groups_(system),
+        tables_(system),
+        order_(exec_, system, groups_, tables_),
         ledger_(exec_, {settings.temperature, settings.pressure, settings.time_step,
                         static_cast<double>(degrees_of_freedom(system, settings)), settings.seed}),
         molecules_(exec_, system),
@@ -80,7 +85,7 @@ class DeviceEngine final : public Engine {
 
   Measurement evaluate(const Targets& targets) override {
     return measure_at_rest(targets, [&](Clock clock) {
-      field_->launch(clock, Wanted::forces_and_energies);
+      traversal_->add_forces(clock, {{true, true}, 1, true});
       molecules_.measure(exec_, field_->atoms(), clock, 1);
       leapfrog_->keep_forces(exec_, clock, 1, kept_forces_);
       leapfrog_->measure_velocities(exec_, control_);
@@ -88,7 +93,9 @@ class DeviceEngine final : public Engine {
   }
 
   double potential_energy(const Targets& targets) override {
-    const auto launch = [&](Clock clock) { field_->launch(clock, Wanted::energies); };
+    const auto launch = [&](Clock clock) {
+      traversal_->add_forces(clock, {{true, false}, 0, true});
+    };
     return measure_at_rest(targets, launch).potential.total();
   }
 
@@ -105,13 +112,14 @@ class DeviceEngine final : public Engine {
     mirror_.velocity_scale = 1;
   }
 
-  std::vector<Point> positions() override { return download_rows(positions_, 1); }
+  std::vector<Point> positions() override { return download_points(positions_, xyz<double>); }
   std::vector<Point> velocities() override {
-    return download_rows(velocities_, mirror_.velocity_scale);
+    return download_points(
+        velocities_, [&](const Row<double>& row) { return xyz(row) * mirror_.velocity_scale; });
   }
 
   std::vector<Point> forces() override {
-    return download(exec_, reinterpret_cast<const Point*>(kept_forces_), system_.atom_count());
+    return download_points(kept_forces_, [](const Vector& force) { return force; });
   }
 
   std::vector<double> restraint_values() override {
@@ -160,12 +168,17 @@ class DeviceEngine final : public Engine {
     }
   }
 
+  void reorder() override {
+    mirror_.search_step = 0;
+    push_control();
+    sort_atoms(exec_, field_->search(), {control_, 0});
+    order_.follow_slots(field_->search().list, control_, positions_, velocities_);
+    publish();
+  }
+
   void repeat(Phase phase, int times) override {
     push_control();
-    for (int i = 0; i < times; ++i) {
-      phase == Phase::update ? leapfrog_->step(exec_, {control_, 0}, 1, false)
-                             : field_->launch_alone(phase, control_);
-    }
+    for (int i = 0; i < times; ++i) traversal_->repeat(phase, control_);
     exec_.fence();
   }
 
@@ -193,6 +206,7 @@ class DeviceEngine final : public Engine {
     visit_search_input(take);
     if (control.search_step != 0) repeat_search();
     visit_state(take);
+    order_.forget_names();
     const std::vector<int> slots = slot_atoms();
     const std::size_t bytes = slots.size() * sizeof(int);
     const void* saved_slots = saved.take_bytes(bytes);
@@ -205,8 +219,6 @@ class DeviceEngine final : public Engine {
   }
 
  private:
-  using Wanted = typename ForceField<Real>::Wanted;
-
   bool uses_virial() const { return settings_.pressure.barostat == Barostat::berendsen; }
   bool rescales() const {
     const Thermostat thermostat = settings_.temperature.thermostat;
@@ -222,7 +234,7 @@ class DeviceEngine final : public Engine {
   template <class RowOf>
   void upload_rows(Row<double>* array, const RowOf& row_of) {
     std::vector<Row<double>> rows(system_.masses.size());
-    for (int atom = 0; atom < system_.atom_count(); ++atom) rows[atom] = row_of(atom);
+    std::transform(order_.names().begin(), order_.names().end(), rows.begin(), row_of);
     copy_bytes(exec_, array, rows.data(), row_bytes());
     exec_.fence();
   }
@@ -234,19 +246,20 @@ class DeviceEngine final : public Engine {
     });
   }
 
-  std::vector<Point> download_rows(const Row<double>* array, double factor) const {
-    std::vector<Point> points;
-    points.reserve(system_.masses.size());
-    for (const Row<double>& row : download(exec_, array, system_.atom_count())) {
-      points.push_back(point_of(xyz(row) * factor));
-    }
+  template <class T, class VectorOf>
+  std::vector<Point> download_points(const T* array, const VectorOf& to_vector) {
+    const std::vector<int>& names = order_.names();
+    const std::vector<T> values = download(exec_, array, system_.atom_count());
+    std::vector<Point> points(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i)
+      points[names[i]] = point_of(to_vector(values[i]));
     return points;
   }
 
   template <class Visit>
   void visit_search_input(const Visit& visit) const {
-    visit(field_->search().buffers().searched_positions, system_.atom_count());
-    visit(field_->search().buffers().searched_cell, 1);
+    visit(field_->search().buffers.searched_positions, system_.atom_count());
+    visit(field_->search().buffers.searched_cell, 1);
   }
 
   /// Two kernels make the sites and mesh points, and need not round alike, so those are kept too.
@@ -254,18 +267,19 @@ class DeviceEngine final : public Engine {
   void visit_state(const Visit& visit) const {
     visit(positions_, system_.atom_count());
     visit(velocities_, system_.atom_count());
-    visit(field_->atoms().sites, field_->search().list().slot_count());
-    visit(field_->atoms().mesh_points, system_.atom_count());
+    visit(field_->atoms().sites, field_->search().list.slot_count());
+    visit(order_.device_names(), system_.atom_count());
+    if (!mesh_uses_slots()) visit(field_->atoms().mesh_points, system_.atom_count());
   }
 
   std::vector<int> slot_atoms() const {
-    const PairList& list = field_->search().list();
+    const PairList& list = field_->search().list;
     return download(exec_, list.slot_atoms, list.slot_count());
   }
 
   /// The order of the pair list decides how single precision rounds.
   void repeat_search() {
-    const SortBuffers& buffers = field_->search().buffers();
+    const SortBuffers& buffers = field_->search().buffers;
     copy_bytes(exec_, positions_, buffers.searched_positions, row_bytes());
     mirror_.cell = download(exec_, buffers.searched_cell, 1).front();
     potential_energy({});
@@ -285,22 +299,23 @@ class DeviceEngine final : public Engine {
     mirror_.cell = make_cell(laid_out_for_);
     mirror_.cell.stretch = stretch;
     mirror_.search_step = 0;
-    field_.emplace(
-        streams_, system_, settings_.forces, box(),
-        SharedState{positions_, velocities_, ledger_.tallies(), targets_, restraint_values_});
-    leapfrog_.emplace(exec_, system_, settings_, field_->atoms(), targets_);
+    traversal_.reset();
+    field_.emplace(exec_, system_, settings_.forces, box(),
+                   SharedState{groups_, tables_, positions_, velocities_, order_.device_names(),
+                               ledger_.tallies(), targets_, restraint_values_});
+    leapfrog_.emplace(exec_, system_, groups_, settings_, field_->atoms(), targets_);
+    traversal_ = make_traversal(exec_, *field_, leapfrog_->motion(), settings_.forces.ranks);
     publish();
   }
 
   void launch_step(Clock clock, const StepOrder& order) {
-    const bool energies = order.measure || uses_virial();
-    field_->launch(clock, energies                ? Wanted::forces_and_energies
-                          : order.mesh_weight > 0 ? Wanted::forces
-                                                  : Wanted::forces_without_mesh);
+    const Wanted wanted{
+        {order.measure, uses_virial()}, order.mesh_weight, uses_virial() || order.keep_forces};
+    traversal_->add_forces(clock, wanted);
     if (uses_virial()) molecules_.measure(exec_, field_->atoms(), clock, 1);
     if (order.keep_forces) leapfrog_->keep_forces(exec_, clock, order.mesh_weight, kept_forces_);
-    leapfrog_->step(exec_, clock, order.mesh_weight, order.measure || rescales());
-    if (energies || rescales()) ledger_.collect(exec_, clock);
+    traversal_->move(clock, wanted, order.measure || rescales());
+    if (wanted.tallied.any() || rescales()) ledger_.collect(exec_, clock);
     if (uses_virial() || rescales()) ledger_.couple(exec_, clock, targets_, field_->volume_terms());
     if (uses_virial()) molecules_.scale(exec_, field_->atoms(), clock);
   }
@@ -334,6 +349,7 @@ class DeviceEngine final : public Engine {
   void await_batch() {
     for (;;) {
       pull_control();
+      traversal_->reunite(mirror_);
       if (mirror_.halted_at == never || mirror_.failed_at != never) break;
       graphs_.clear();
       field_->reserve_lists(mirror_.longest_list);
@@ -368,9 +384,12 @@ class DeviceEngine final : public Engine {
 
   const System& system_;
   DynamicsSettings settings_;
-  Streams streams_;
+  Stream stream_{Stream::Priority::urgent};
   Exec exec_;
   Owner owner_;
+  Groups groups_;
+  BondedTables tables_;
+  WaterOrder order_;
   Ledger ledger_;
   Molecules<Real> molecules_;
 
@@ -387,6 +406,7 @@ class DeviceEngine final : public Engine {
   Lattice<double> laid_out_for_{};
   std::optional<ForceField<Real>> field_;
   std::optional<Leapfrog<Real>> leapfrog_;
+  std::unique_ptr<Traversal> traversal_;
   std::map<std::vector<int>, Graph> graphs_;
 
   // The batch that is under way.

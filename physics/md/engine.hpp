@@ -79,6 +79,10 @@ class Engine {
   /// has become too small for the cutoff. Call it at fixed steps, a batch or less apart.
   virtual void follow_box() = 0;
 
+  /// Brings the atoms' order in memory up to date with their order in space, for speed. That
+  /// changes how later steps round, so call it at fixed steps.
+  virtual void reorder() = 0;
+
   /// Runs one phase over and over after an `evaluate`, and waits. It spoils the state.
   virtual void repeat(Phase phase, int times) = 0;
 

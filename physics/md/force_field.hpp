@@ -1,24 +1,17 @@
 #pragma once
 
-#include <any>
 #include <optional>
 #include <vector>
 
 #include "physics/md/bonded/restraints.hpp"
 #include "physics/md/bonded/terms.hpp"
-#include "physics/md/engine.hpp"
 #include "physics/md/mesh/mesh.hpp"
+#include "physics/md/motion/groups.hpp"
+#include "physics/md/pairs/forces.hpp"
 #include "physics/md/pairs/search.hpp"
 #include "physics/md/plan.hpp"
-#include "physics/md/teamwork.hpp"
 
 namespace lilliput::md {
-
-/// The mesh is the longest chain of small kernels, so it runs on the main stream and goes first.
-struct Streams {
-  Stream main{Stream::Priority::urgent};
-  Stream pairs, bonded;
-};
 
 /// The terms that depend on nothing but the volume.
 struct VolumeTerms {
@@ -32,60 +25,57 @@ struct VolumeTerms {
 
 /// What outlives a ForceField.
 struct SharedState {
+  const Groups& groups;
+  const BondedTables& tables;
   Row<double>*positions, *velocities;
+  const int* names;
   Tallies tallies;
   const Targets* targets;
   double* restraint_values;
 };
 
-/// All forces, laid out for a box of about one size.
+/// The arrays and parameters of all forces, laid out for a box of about one size.
 template <class Real>
 class ForceField {
  public:
-  ForceField(const Streams& streams, const System& system, const ForceSettings& settings,
-             const Box& box, const SharedState& shared);
+  ForceField(const Exec& exec, const System& system, const ForceSettings& settings, const Box& box,
+             const SharedState& shared);
 
-  enum class Wanted { forces, forces_without_mesh, forces_and_energies, energies };
-
-  /// Queues one evaluation, which starts and ends on the main stream.
-  void launch(Clock clock, Wanted wanted);
-
-  /// Queues one phase on the main stream, for a benchmark.
-  void launch_alone(Phase phase, Control* control);
+  void restrain(const Exec& exec, Clock clock, bool measure) const;
 
   /// Clears what a step would have cleared.
   void discard_forces() const;
 
-  void reserve_lists(int length) { search_->reserve(length); }
-  const PairSearch<Real>& search() const { return *search_; }
-  const Atoms<Real>& atoms() const { return atoms_; }
+  /// Makes room for lists of this length, and loses their contents.
+  void reserve_lists(int length);
+
+  const Plan& plan() const { return plan_; }
+  const Groups& groups() const { return shared_.groups; }
+  const BondedTables& tables() const { return shared_.tables; }
+  const Atoms<Real>& atoms() const { return pairs_.atoms; }
+  const Search<Real>& search() const { return search_->arrays(); }
+  const Pairs<Real>& pairs() const { return pairs_; }
+  const Mesh<Real>& mesh() const { return mesh_; }
+  const BondedTerms<Real>& bonded() const { return bonded_; }
   const VolumeTerms& volume_terms() const { return volume_terms_; }
 
  private:
-  void set_up_atoms(const System& system, const SharedState& shared, int slots,
-                    const BondedTables& tables);
+  void set_up_atoms(const System& system, double cutoff, int slots);
   void set_up_pairs(const System& system, const ForceSettings& settings, const SearchGrid& grid,
                     const Vector& brick);
   void set_up_mesh(const System& system);
-  void set_up_listed(const System& system, const BondedTables& tables, const SharedState& shared);
-  void restrain(const Exec& exec, Clock clock, bool measure) const;
+  void set_up_listed(const System& system);
 
-  const Streams& streams_;
-  bool alone_;
-  Event started_, spread_, paired_, bonded_done_;
+  Exec exec_;
+  SharedState shared_;
   Plan plan_;
   Owner owner_;
-  Atoms<Real> atoms_{};
   VolumeTerms volume_terms_{};
-
-  std::optional<Teamwork> team_;
-  PairModel<Real> model_{};
   std::optional<PairSearch<Real>> search_;
+  Pairs<Real> pairs_{};
   Mesh<Real> mesh_{};
-  MeshSolver solve_mesh_;
   BondedTerms<Real> bonded_{};
   std::vector<RestraintLaunch> restraints_;
-  std::any pair_scratch_, mesh_scratch_, bonded_scratch_;
 };
 
 }  // namespace lilliput::md

@@ -20,7 +20,10 @@ Potential::~Potential() = default;
 
 Evaluation Potential::evaluate(std::vector<Point>& positions) {
   auto& [system, box, settings, engine] = *implementation_;
-  if (!engine) engine = make_engine(system, {positions, {}, box, 0}, settings);
+  if (!engine) {
+    engine = make_engine(system, {positions, {}, box, 0}, settings);
+    engine->reorder();
+  }
   engine->set_positions(positions);
   if (!system.extra_points.empty()) positions = engine->positions();
   const Measurement measured = engine->evaluate({});

@@ -7,11 +7,13 @@
 namespace lilliput::md {
 namespace {
 
-/// Energies cost time, and a thousand samples fix an average as well as all of them do. Round
-/// intervals mostly fall on steps that are reported anyway.
+/// Energies cost time, and those of neighbouring steps tell little more than one of them. So a run
+/// takes a hundred samples or more, and beyond every tenth step a thousand. Round intervals mostly
+/// fall on steps that are reported anyway.
 long sample_interval(const DynamicsSettings& settings) {
   if (settings.output.averages > 0) return settings.output.averages;
-  const long widest = settings.steps / settings.mesh_interval / 1000;
+  const long steps = settings.steps / settings.mesh_interval;
+  const long widest = std::max(std::min(steps / 100, 10L), steps / 1000);
   long decade = 1;
   while (10 * decade <= widest) decade *= 10;
   const long digit = widest >= 5 * decade ? 5 : widest >= 2 * decade ? 2 : 1;

@@ -1,4 +1,4 @@
-// One system on several ranks. Each holds and moves all atoms, but computes only part of the
+// One system on several GPUs. Each holds and moves all atoms, but computes only part of the
 // forces. The parts are pooled as integers, so the number of ranks changes no bit.
 #pragma once
 

@@ -46,8 +46,7 @@ struct WarpOfTerms {
 }  // namespace
 
 template <class Real>
-void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool measure,
-                       std::any& /*scratch*/) {
+void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool measure) {
   for_each_block<warps_per_block * warp::size, std::is_same_v<Real, float> ? 8 : 2, Chutes<Real>>(
       exec, "md::bonded::forces", divide_up(terms.bundle_count, warps_per_block),
       KOKKOS_LAMBDA(Block block, Chutes<Real> & chutes) {
@@ -65,7 +64,7 @@ void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool me
       });
 }
 
-template void add_bonded_forces(const Exec&, const BondedTerms<float>&, bool, std::any&);
-template void add_bonded_forces(const Exec&, const BondedTerms<double>&, bool, std::any&);
+template void add_bonded_forces(const Exec&, const BondedTerms<float>&, bool);
+template void add_bonded_forces(const Exec&, const BondedTerms<double>&, bool);
 
 }  // namespace lilliput::md

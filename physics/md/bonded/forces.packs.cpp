@@ -1,6 +1,4 @@
-#include "physics/md/device/private_sums.hpp"
-// The formulas find the packs' overloads by argument.
-#include "physics/md/bonded/terms.hpp"
+#include "physics/md/regions/kernels.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -12,7 +10,7 @@ struct PackOfTerms {
   const Atoms<Real>& state;
   const int* atoms;
   const Real* parameters;
-  PrivateSums::Target<Real> target;
+  Target<Real> target;
   int worker;
   bool measure;
 
@@ -41,37 +39,22 @@ struct PackOfTerms {
 }  // namespace
 
 template <class Real>
-void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool measure,
-                       std::any& scratch) {
-  const bool first_call = !scratch.has_value();
-  auto& sums = kept_in<PrivateSums>(scratch, terms.state.listed_count);
-  const int workers = worker_count();
-  constexpr int bundles_per_turn = 8;
-  for_each(exec, "md::bonded::forces", workers, [&](int worker) {
-    const auto target = sums.template target<Real>(worker, terms.state.listed_forces);
-    for (int index = 0; index < terms.bundle_count; ++index) {
-      if (index / bundles_per_turn % workers != worker) continue;
-      const Bundle& bundle = terms.bundles[index];
-      if (first_call) {
-        const int* const atoms = terms.atoms + Index{bundle.first_atom} * bundle_size;
-        for (int i = 0; i < bundle.atom_count * bundle_size; ++i) target.mark(atoms[i]);
-      }
-      for (int lane = 0; lane < bundle_size; lane += lanes) {
-        const PackOfTerms<Real> pack{
-            terms.state,
-            terms.atoms + Index{bundle.first_atom} * bundle_size + lane,
-            terms.parameters + Index{bundle.first_parameter} * bundle_size + lane,
-            target,
-            worker,
-            measure};
-        Formulas<Real, PackOfTerms<Real>>{terms, pack}.evaluate(bundle);
-      }
-    }
-  });
-  sums.merge_into(exec, terms.state.listed_forces);
+void add_bundle_forces(const BondedTerms<Real>& terms, const Bundle& bundle, bool measure,
+                       int worker, Target<Real> target) {
+  for (int lane = 0; lane < bundle_size; lane += lanes) {
+    const PackOfTerms<Real> pack{
+        terms.state,
+        terms.atoms + Index{bundle.first_atom} * bundle_size + lane,
+        terms.parameters + Index{bundle.first_parameter} * bundle_size + lane,
+        target,
+        worker,
+        measure};
+    Formulas<Real, PackOfTerms<Real>>{terms, pack}.evaluate(bundle);
+  }
 }
 
-template void add_bonded_forces(const Exec&, const BondedTerms<float>&, bool, std::any&);
-template void add_bonded_forces(const Exec&, const BondedTerms<double>&, bool, std::any&);
+template void add_bundle_forces(const BondedTerms<float>&, const Bundle&, bool, int, Target<float>);
+template void add_bundle_forces(const BondedTerms<double>&, const Bundle&, bool, int,
+                                Target<double>);
 
 }  // namespace lilliput::md

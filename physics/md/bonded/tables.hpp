@@ -39,6 +39,9 @@ struct BondedTables {
   std::vector<double> cmap_cells;          ///< 16 coefficients each
   std::vector<std::uint32_t> listed_bits;  ///< by atom: whether it is in any term or restraint
   int listed_count = 0;                    ///< one more than the last such atom
+  std::vector<int> restrained_atoms;
+
+  bool is_listed(int atom) const { return (listed_bits[atom / 32] >> atom % 32 & 1) != 0; }
 };
 
 }  // namespace lilliput::md

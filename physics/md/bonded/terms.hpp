@@ -8,8 +8,6 @@
 //   any(condition)     whether it holds in any lane
 #pragma once
 
-#include <any>
-
 #include "physics/md/bonded/angles.hpp"
 #include "physics/md/bonded/tables.hpp"
 #include "physics/md/device/atoms.hpp"
@@ -28,10 +26,9 @@ struct BondedTerms {
   const Row<Real>* cmap_rows;
 };
 
-/// Adds to the listed forces and, if `measure` is set, to the tallies.
+/// On a GPU. Adds to the listed forces and, if `measure` is set, to the tallies.
 template <class Real>
-void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool measure,
-                       std::any& scratch);
+void add_bonded_forces(const Exec& exec, const BondedTerms<Real>& terms, bool measure);
 
 template <class Real, class Lanes>
 struct Formulas {

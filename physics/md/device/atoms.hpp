@@ -1,6 +1,6 @@
-// The state on the device. Positions and velocities are doubles, in the topology's order. Each kind
-// of force reads a copy of the positions made for it, and has a sum of its own, so that all three
-// can run at once.
+// The state on the device. Positions and velocities are doubles, in the topology's order but for
+// the waters. Each kind of force reads a copy of the positions made for it, and has a sum of its
+// own, so that all three can run at once.
 #pragma once
 
 #include "physics/md/device/control.hpp"
@@ -36,6 +36,7 @@ struct Atoms {
   int count;
   Row<double>* positions;   ///< with the inverse mass, 0 for an extra point
   Row<double>* velocities;  ///< with the charge
+  const int* names;         ///< the numbers in the topology
 
   double cutoff, list_radius;
   Anchor* anchors;
@@ -43,6 +44,7 @@ struct Atoms {
   Site<Real>* sites;      ///< by slot
   ForceSum* pair_forces;  ///< by slot
 
+  // Both are null where the mesh uses the sites and the pair forces.
   Row<Real>* mesh_points;  ///< fractions of the edges in [0, 1], and the charge
   Row<Real>* mesh_forces;
 
@@ -91,7 +93,7 @@ struct Atoms {
   LILLIPUT_INLINE void publish(Control& control, int next, int atom,
                                const Placement<Real>& placement) const {
     sites[placement.slot] = placement.site;
-    mesh_points[atom] = placement.mesh_point;
+    if (mesh_points != nullptr) mesh_points[atom] = placement.mesh_point;
     if (placement.strayed) atomic_max(&control.search_step, next);
   }
 
@@ -102,7 +104,7 @@ struct Atoms {
   }
 
   LILLIPUT_INLINE Vector nonbonded_force(int atom, double mesh_weight) const {
-    const Row<Real> mesh = mesh_forces[atom];
+    const Row<Real> mesh = mesh_forces != nullptr ? mesh_forces[atom] : Row<Real>{};
     const ForceSum pairs = pair_forces[anchors[atom].slot];
     return decode_force<Real>(pairs) + xyz(mesh).template as<double>() * mesh_weight;
   }

@@ -47,6 +47,12 @@ inline constexpr int count = 32;
 static_assert(kinetic < count);
 }  // namespace tally
 
+/// What an evaluation of the forces sums besides.
+struct Tallied {
+  bool energies = false, virial = false;
+  LILLIPUT_INLINE bool any() const { return energies || virial; }
+};
+
 /// Each sum has several copies, so that few threads meet at any one. `who` spreads them out.
 struct Tallies {
   using Fixed = FixedPoint<24>;

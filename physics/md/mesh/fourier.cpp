@@ -21,6 +21,9 @@ FourierPlan<Real>::FourierPlan(int size) : wave_at_place(size) {
       span /= radix;
     }
   }
+  for (int prime = 11; span > 1; prime += 2) {
+    for (; span % prime == 0; span /= prime) passes.push_back({prime, span / prime, size / span});
+  }
   for (int wave = 0; wave < size; ++wave) {
     const double angle = -2 * pi * wave / size;
     roots.push_back({Real(std::cos(angle)), Real(std::sin(angle))});

@@ -105,6 +105,8 @@ LILLIPUT_INLINE void combine(const Pass& pass, int offset, const Complex<Real>* 
   for (int k = 0; k < Radix; ++k) at(k) = x[k];
 }
 
+inline constexpr int largest_radix = 8;
+
 template <class Run>
 LILLIPUT_INLINE void with_radix(int radix, const Run& run) {
   switch (radix) {
@@ -147,7 +149,7 @@ inline bool has_fast_transform(const Vec3<int>& size) {
          has_small_factors(size.z, 7);
 }
 
-/// The passes and tables for one size, whose prime factors must be 7 or less.
+/// The passes and tables for one size. A prime factor above 7 gets a pass of its own.
 template <class Real>
 struct FourierPlan {
   explicit FourierPlan(int size);

@@ -91,12 +91,11 @@ void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
 }  // namespace
 
 template <class Real>
-void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control,
-                   std::any& /*scratch*/) {
+void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
   with_width(mesh.order, [&](auto width) { gather<decltype(width)::value>(exec, mesh, control); });
 }
 
-template void gather_forces(const Exec&, const Mesh<float>&, Control*, std::any&);
-template void gather_forces(const Exec&, const Mesh<double>&, Control*, std::any&);
+template void gather_forces(const Exec&, const Mesh<float>&, Control*);
+template void gather_forces(const Exec&, const Mesh<double>&, Control*);
 
 }  // namespace lilliput::md

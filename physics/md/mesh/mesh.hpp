@@ -18,17 +18,14 @@ using MeshWord = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, s
 template <class Real>
 struct Mesh {
   Atoms<Real> atoms;
-  const int* slot_atoms;  ///< the order in which the pack traversal takes the atoms
-
   Vec3<int> size;  ///< z runs fastest
   int order;
   Real beta;
   Real words_per_charge;
 
-  MeshWord<Real>* words;  ///< zero between steps; for the block traversal only
-  Real* grid;             ///< the charges, and then their potential; with `grid_slack` more
-
-  static constexpr int grid_slack = 64;
+  // For the block traversal, as are the functions below.
+  MeshWord<Real>* words;  ///< zero between steps
+  Real* grid;             ///< the potential
 
   LILLIPUT_INLINE Index points() const { return Index{size.x} * size.y * size.z; }
 };
@@ -41,7 +38,7 @@ std::any make_mesh_scratch(const Exec& exec, const Mesh<Real>& mesh);
 template <class Real>
 void regroup_charges(const Exec& exec, const Mesh<Real>& mesh, std::any& scratch);
 
-/// Fills the words or the grid, and clears the net force.
+/// Fills the words, and clears the net force.
 template <class Real>
 void spread_charges(const Exec& exec, const Mesh<Real>& mesh, Control* control, std::any& scratch);
 
@@ -53,17 +50,23 @@ template <class Real>
 MeshSolver make_mesh_solver(const Exec& exec, const Mesh<Real>& mesh);
 
 template <class Real>
-MeshSolver make_library_solver(const Exec& exec, const Mesh<Real>& mesh, bool from_words);
+MeshSolver make_library_solver(const Exec& exec, const Mesh<Real>& mesh);
 
 /// Sets the mesh forces and their sum.
 template <class Real>
-void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control, std::any& scratch);
+void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control);
 
 /// Kernels come in two widths: the usual order, and room for any other.
 template <class Run>
 void with_width(int order, const Run& run) {
   if (order == 4) return run(std::integral_constant<int, 4>{});
   run(std::integral_constant<int, 8>{});
+}
+
+/// The first of the points that a charge reaches along an axis.
+template <class Real, class V>
+LILLIPUT_INLINE V first_point(V fraction, int points) {
+  return min(floor(fraction * Real(points)), V(Real(points - 1)));
 }
 
 /// The weights of the `order` points from `first` on, and their derivatives; zero beyond those.
@@ -73,9 +76,8 @@ struct Spline {
   V weight[Width], slope[Width];
 
   LILLIPUT_INLINE Spline(V fraction, int points, int order) {
-    const V u = fraction * Real(points);
-    const V whole = min(floor(u), V(Real(points - 1)));
-    const V t = u - whole;
+    const V whole = first_point<Real>(fraction, points);
+    const V t = fraction * Real(points) - whole;
     first = Int(whole);
     LILLIPUT_UNROLL
     for (int k = 0; k < Width; ++k) weight[k] = slope[k] = V(0);

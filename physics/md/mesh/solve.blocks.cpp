@@ -297,7 +297,7 @@ MeshSolver make_mesh_solver(const Exec& exec, const Mesh<Real>& mesh) {
   const Vec3<int> size = mesh.size;
   const bool fits =
       3 * max(size.x, max(size.y, size.z)) <= tile_capacity && size.y * size.z % 2 == 0;
-  if (!fits || !has_fast_transform(size)) return make_library_solver(exec, mesh, true);
+  if (!fits || !has_fast_transform(size)) return make_library_solver(exec, mesh);
 
   const auto owner = std::make_shared<Owner>(exec);
   const Sweeps<Real> sweeps{make_axis<Real>(*owner, size.x, mesh.order),

@@ -33,10 +33,10 @@ void for_each_extra_point(const Exec& exec, const Motion<Real>& motion, const Wo
 }  // namespace
 
 template <class Real>
-Leapfrog<Real>::Leapfrog(const Exec& exec, const System& system, const DynamicsSettings& settings,
-                         const Atoms<Real>& atoms, const Targets* targets)
+Leapfrog<Real>::Leapfrog(const Exec& exec, const System& system, const Groups& groups,
+                         const DynamicsSettings& settings, const Atoms<Real>& atoms,
+                         const Targets* targets)
     : owner_(exec) {
-  const Groups groups(system);
   motion_.atoms = atoms;
   motion_.tile_count = static_cast<int>(groups.tiles.size());
   motion_.tiles = owner_.upload(groups.tiles);
@@ -55,11 +55,6 @@ Leapfrog<Real>::Leapfrog(const Exec& exec, const System& system, const DynamicsS
   motion_.remove_net_force = settings.forces.remove_net_force;
   motion_.collisions = {settings.seed, Purpose::collisions};
   motion_.targets = targets;
-}
-
-template <class Real>
-void Leapfrog<Real>::step(const Exec& exec, Clock clock, int mesh_weight, bool measure) const {
-  move_tiles(exec, motion_, clock, mesh_weight, measure);
 }
 
 template <class Real>

@@ -35,23 +35,22 @@ struct Motion {
   }
 };
 
-/// Takes every group through one step.
+/// On a GPU. One kernel sums and clears the forces, kicks, drifts and constrains the atoms, and
+/// hands the new positions to the next step's forces.
 template <class Real>
 void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
                 bool measure);
 
-/// Moves the atoms: one kernel sums and clears their forces, kicks, drifts and constrains them, and
-/// hands the new positions to the next step's forces.
+/// Owns what the kernels of a step need, and does what is left to do between steps.
 template <class Real>
 class Leapfrog {
  public:
-  Leapfrog(const Exec& exec, const System& system, const DynamicsSettings& settings,
-           const Atoms<Real>& atoms, const Targets* targets);
+  Leapfrog(const Exec& exec, const System& system, const Groups& groups,
+           const DynamicsSettings& settings, const Atoms<Real>& atoms, const Targets* targets);
 
-  /// Tallies the three kinetic energies if `measure` is set.
-  void step(const Exec& exec, Clock clock, int mesh_weight, bool measure) const;
+  const Motion<Real>& motion() const { return motion_; }
 
-  /// Copies out the forces that `step` would use.
+  /// Copies out the forces that a step would use.
   void keep_forces(const Exec& exec, Clock clock, int mesh_weight, Vector* forces) const;
 
   /// Puts the extra points in place, and hands all positions to the forces of the present step.

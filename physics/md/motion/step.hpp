@@ -60,7 +60,8 @@ class Step {
   LILLIPUT_INLINE bool has_noise() const { return motion_.friction > 0; }
 
   LILLIPUT_INLINE Row<int> random_words(int atom) const {
-    const auto words = motion_.collisions.bits(control_.first_step + now_, atom);
+    const auto words =
+        motion_.collisions.bits(control_.first_step + now_, atoms_.names[max(atom, 0)]);
     return {static_cast<int>(words[0]), static_cast<int>(words[1]), static_cast<int>(words[2]),
             static_cast<int>(words[3])};
   }
@@ -166,7 +167,7 @@ class Step {
 
   LILLIPUT_INLINE void report_failure(int atom) const {
     atomic_min(&control_.failed_at, now_);
-    if (control_.failed_at == now_) atomic_min(&control_.failed_atom, atom);
+    if (control_.failed_at == now_) atomic_min(&control_.failed_atom, atoms_.names[atom]);
   }
 
   const Motion<Real>& motion_;

@@ -1,4 +1,4 @@
-#include "physics/md/device/private_sums.hpp"
+#include "physics/md/regions/kernels.hpp"
 // The formulas find the packs' overloads by argument.
 #include "physics/md/motion/step.hpp"
 
@@ -41,9 +41,13 @@ void kick_tile(const Step<Real>& step, TileState& tile, const int* atoms, int pl
   }
 }
 
+}  // namespace
+
 template <class Real>
-__attribute__((flatten)) void move_tile(const Motion<Real>& motion, Step<Real> step,
-                                        TileState& tile, int index, bool measure) {
+__attribute__((flatten)) void move_tile(const Motion<Real>& motion, Clock clock, int index,
+                                        int mesh_weight, bool measure, int worker) {
+  Step<Real> step(motion, clock, mesh_weight, measure);
+  thread_local TileState tile{};
   const Tile layout = motion.tiles[index];
   const int* const atoms = motion.tile_atoms + layout.first_atom;
   const int places = layout.members * Tile::width;
@@ -61,29 +65,10 @@ __attribute__((flatten)) void move_tile(const Motion<Real>& motion, Step<Real> s
   for (int place = 0; place < places; ++place) {
     if (atoms[place] >= 0) step.store(tile, place, atoms[place]);
   }
-  if (measure) motion.atoms.tallies.add(tally::kinetic_before, index, step.kinetic());
+  if (measure) motion.atoms.tallies.add(tally::kinetic_before, worker, step.kinetic());
 }
 
-}  // namespace
-
-template <class Real>
-void move_tiles(const Exec& exec, const Motion<Real>& motion, Clock clock, int mesh_weight,
-                bool measure) {
-  if (clock.halted()) return;
-  const int workers = worker_count();
-  for_each(exec, "md::leapfrog::step", workers, [&](int worker) {
-    const Step<Real> step(motion, clock, mesh_weight, measure);
-    TileState tile{};
-    constexpr int turn = 8;
-    for (int first = worker * turn; first < motion.tile_count; first += workers * turn) {
-      for (int index = first; index < min(first + turn, motion.tile_count); ++index) {
-        move_tile(motion, step, tile, index, measure);
-      }
-    }
-  });
-}
-
-template void move_tiles(const Exec&, const Motion<float>&, Clock, int, bool);
-template void move_tiles(const Exec&, const Motion<double>&, Clock, int, bool);
+template void move_tile(const Motion<float>&, Clock, int, int, bool, int);
+template void move_tile(const Motion<double>&, Clock, int, int, bool, int);
 
 }  // namespace lilliput::md

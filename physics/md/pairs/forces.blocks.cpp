@@ -55,7 +55,7 @@ LILLIPUT_INLINE void add_member_forces(ForceSum* sums, Vec3<Real>* forces) {
   if (lane % 4 < 3) FixedForce<Real>::add(reinterpret_cast<std::int64_t*>(sums) + lane, part);
 }
 
-template <class Kind, class Real>
+template <class Kind, bool Virial, class Real>
 LILLIPUT_INLINE RunSums<Real> pair_loop(const Pairs<Real>& pairs, const ClusterFrame<Real>& frame,
                                         WarpMemory<Real>& memory, const ListHead& head, int cluster,
                                         int begin) {
@@ -80,15 +80,16 @@ LILLIPUT_INLINE RunSums<Real> pair_loop(const Pairs<Real>& pairs, const ClusterF
     site = pairs.atoms.sites[code & entry::slot_mask];
     if (start + 2 * warp::size < end) next_code = load_once(entries + warp::size);
     detail = start + warp::size < head.typed ? load_once(details) : 0;
-    memory.chute.add(pairs.atoms.pair_forces, slot,
-                     interact<Kind>(pairs.model, memory.members, head, start, chunk, sums));
+    const Vec3<Real> force = interact<Kind>(pairs.model, memory.members, head, start, chunk, sums);
+    if constexpr (Virial) sums.add_virial(xyz(chunk.at), force);
+    memory.chute.add(pairs.atoms.pair_forces, slot, force);
   }
   return sums;
 }
 
-template <class Kind, class Real>
+template <class Kind, bool Virial, class Real>
 LILLIPUT_INLINE void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster,
-                                 bool measure, WarpMemory<Real>& memory) {
+                                 Tallied tallied, WarpMemory<Real>& memory) {
   const int first = cluster * cluster_size;
   const ListHead head = pairs.list.heads[cluster];
   const ClusterFrame<Real> frame(cell, pairs.atoms.sites[first]);
@@ -100,19 +101,21 @@ LILLIPUT_INLINE void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int
   warp::sync();
 
   for (int begin = 0; begin < head.count; begin += run_length * warp::size) {
-    RunSums<Real> sums = pair_loop<Kind>(pairs, frame, memory, head, cluster, begin);
-    if (Kind::measure && measure) {
-      const Tallies& tallies = pairs.atoms.tallies;
+    RunSums<Real> sums = pair_loop<Kind, Virial>(pairs, frame, memory, head, cluster, begin);
+    const Tallies& tallies = pairs.atoms.tallies;
+    if (Kind::measure && tallied.energies) {
       tally_warp(tallies, Term::coulomb, cluster, sums.coulomb);
       tally_warp(tallies, Term::lennard_jones, cluster, sums.lennard_jones);
+    }
+    if (Virial && tallied.virial) {
       tally_warp(tallies, tally::virial, cluster, sums.whole_virial(memory.members));
     }
     add_member_forces<Kind>(pairs.atoms.pair_forces + first, sums.forces);
   }
 }
 
-template <class Kind, class Real>
-void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, bool measure) {
+template <class Kind, bool Virial, class Real>
+void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, Tallied tallied) {
   constexpr int resident_blocks = std::is_same_v<Real, double> ? 2 : 4;
   // A small system leaves a quarter of the registers to the mesh, whose chain of kernels is longer.
   const int per_unit = pairs.atoms.count < 100'000 ? 3 : 4;
@@ -126,8 +129,8 @@ void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, 
         const int count = pairs.list.share.end(*control) - first;
         for (int cluster = block.index * warps_per_block + block.warp(); cluster < count;) {
           const int drawn = block.lane() == 0 ? atomic_add(pairs.list.next_cluster, 1) : 0;
-          add_cluster<Kind>(pairs, control->cell, first + cluster, measure,
-                            memory.of[block.warp()]);
+          add_cluster<Kind, Virial>(pairs, control->cell, first + cluster, tallied,
+                                    memory.of[block.warp()]);
           if (block.lane() == 0 && drawn == count - 1) *pairs.list.next_cluster = 0;
           cluster = warps + warp::shuffle(drawn, 0);
         }
@@ -138,13 +141,15 @@ void launch(const Exec& exec, const Pairs<Real>& pairs, const Control* control, 
 
 template <class Real>
 void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* control,
-                     bool measure, std::any& /*scratch*/) {
-  with_variant<Screening::table>(pairs.model, measure, [&](auto kind) {
-    launch<decltype(kind)>(exec, pairs, control, measure);
+                     Tallied tallied) {
+  with_variant<Screening::table>(pairs.model, tallied.energies, [&](auto kind) {
+    using Kind = decltype(kind);
+    if (tallied.virial) return launch<Kind, true>(exec, pairs, control, tallied);
+    launch<Kind, Kind::measure>(exec, pairs, control, tallied);
   });
 }
 
-template void add_pair_forces(const Exec&, const Pairs<float>&, const Control*, bool, std::any&);
-template void add_pair_forces(const Exec&, const Pairs<double>&, const Control*, bool, std::any&);
+template void add_pair_forces(const Exec&, const Pairs<float>&, const Control*, Tallied);
+template void add_pair_forces(const Exec&, const Pairs<double>&, const Control*, Tallied);
 
 }  // namespace lilliput::md

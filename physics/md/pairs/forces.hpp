@@ -1,8 +1,6 @@
 // The direct-space forces: each cluster against its list, one chunk of lanes at a time.
 #pragma once
 
-#include <any>
-
 #include "physics/md/pairs/list.hpp"
 #include "physics/md/pairs/terms.hpp"
 
@@ -15,10 +13,10 @@ struct Pairs {
   PairModel<Real> model;
 };
 
-/// Adds to the pair forces and, if `measure` is set, to the tallies of energy and virial.
+/// On a GPU.
 template <class Real>
 void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* control,
-                     bool measure, std::any& scratch);
+                     Tallied tallied);
 
 /// The most chunks whose forces on a member are summed in registers. The force on a listed atom
 /// is the sum of `cluster_size` terms.
@@ -85,6 +83,12 @@ struct Members {
   int table_row[cluster_size];
 };
 
+/// Axis by axis, and rounded alike in every variant.
+template <class V>
+LILLIPUT_INLINE Vec3<V> less_products(const Vec3<V>& sum, const Vec3<V>& a, const Vec3<V>& b) {
+  return {fma(-a.x, b.x, sum.x), fma(-a.y, b.y, sum.y), fma(-a.z, b.z, sum.z)};
+}
+
 /// What a run of chunks adds up, lane by lane.
 template <class V>
 struct RunSums {
@@ -92,12 +96,17 @@ struct RunSums {
   V coulomb, lennard_jones;
   Vec3<V> virial;  ///< that of the listed atoms; `whole_virial` adds the members'
 
+  LILLIPUT_INLINE void add_virial(const Vec3<V>& at, const Vec3<V>& force) {
+    virial = less_products(virial, at, force);
+  }
+
   template <class Real>
   LILLIPUT_INLINE Vec3<V> whole_virial(const Members<Real>& members) const {
     Vec3<V> sum = virial;
     LILLIPUT_UNROLL
-    for (int i = 0; i < cluster_size; ++i)
-      sum -= times(xyz(members.at[i]).template as<V>(), forces[i]);
+    for (int i = 0; i < cluster_size; ++i) {
+      sum = less_products(sum, xyz(members.at[i]).template as<V>(), forces[i]);
+    }
     return sum;
   }
 };
@@ -172,7 +181,6 @@ LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Rea
     LILLIPUT_UNROLL
     for (int i = 0; i < cluster_size; ++i) add_member(i);
   }
-  if constexpr (Kind::measure) sums.virial -= times(xyz(chunk.at), total);
   return Kind::measure ? capped<Real>(total) : total;
 }
 

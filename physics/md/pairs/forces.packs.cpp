@@ -1,12 +1,7 @@
-#include "physics/md/device/private_sums.hpp"
-// The formulas find the packs' overloads by argument.
-#include "physics/md/pairs/forces.hpp"
+#include "physics/md/regions/kernels.hpp"
 
 namespace lilliput::md {
 namespace {
-
-template <class Real>
-using Target = PrivateSums::Target<Real>;
 
 template <class Real>
 Members<Real> members_of(const Pairs<Real>& pairs, const ClusterFrame<Real>& frame, int cluster) {
@@ -36,6 +31,7 @@ struct Run {
   // Pruning may write one pack beyond the end.
   Ints slots[run_length + 1], details[run_length + 1];
   Pack<Real> x[run_length + 1], y[run_length + 1], z[run_length + 1], charges[run_length + 1];
+  const int *next_entries, *next_details;  ///< of the next list, where this run lies in its own
   Vec3<Pack<Real>> forces[run_length];
   RunSums<Pack<Real>> sums;
 };
@@ -118,6 +114,13 @@ LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
     const int start = chunk * lanes;
     const auto* const details = reinterpret_cast<const std::int32_t*>(run.details + chunk);
+    // Pruning has left about half as many chunks as the list has.
+    __builtin_prefetch(run.next_entries + 2 * start);
+    __builtin_prefetch(run.next_entries + 2 * start + lanes);
+    if (start < head.typed) {
+      __builtin_prefetch(run.next_details + 2 * start);
+      __builtin_prefetch(run.next_details + 2 * start + lanes);
+    }
     if (start < head.typed || Kind::screening == Screening::exact) {
       // A load of its own: on POWER8 the look-ups' lane order would bring swaps into all that the
       // chunk's details meet.
@@ -149,23 +152,23 @@ LILLIPUT_HOT_LOOP void pair_scatter_loop(const Run<Real>& run, int cluster, Targ
   }
 }
 
-/// Asks for the part of another list that lies where this run does.
 template <class Real>
-void prefetch_list(const PairList& list, int cluster, const Run<Real>& run) {
-  constexpr int line = 16;
-  const Index first = Index{cluster} * list.capacity + run.begin;
-  for (int i = 0; i < run.chunks * lanes; i += line) {
-    __builtin_prefetch(list.entries + first + i);
-    if (i < run.head.typed) __builtin_prefetch(list.details + first + i);
+void tally_virial(const Tallies& tallies, const Members<Real>& members, Run<Real>& run,
+                  int worker) {
+  for (int chunk = 0; chunk < run.chunks; ++chunk) {
+    run.sums.add_virial({run.x[chunk], run.y[chunk], run.z[chunk]}, run.forces[chunk]);
   }
+  tallies.add(tally::virial, worker, sum_of(run.sums.whole_virial(members)));
 }
 
 template <class Kind, class Real>
-void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, bool measure, int worker,
-                 Target<Real> target) {
+void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, Tallied tallied,
+                 int worker, Target<Real> target) {
   const ClusterFrame<Real> frame(cell, pairs.atoms.sites[cluster * cluster_size]);
   const Members<Real> members = members_of(pairs, frame, cluster);
-  const ListHead head = pairs.list.heads[cluster];
+  const PairList& list = pairs.list;
+  const Tallies& tallies = pairs.atoms.tallies;
+  const ListHead head = list.heads[cluster];
   const int count = head.count;
   Run<Real> run;
   for (run.begin = 0; run.begin < count; run.begin += run_length * lanes) {
@@ -174,17 +177,18 @@ void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, bool m
                 head.typed_members};
     run.sums = {};
     pair_fetch_loop(pairs, frame, cluster, run);
-    prefetch_list(pairs.list, min(cluster + 1, pairs.list.cluster_limit - 1), run);
+    const Index next = Index{min(cluster + 1, list.cluster_limit - 1)} * list.capacity + run.begin;
+    run.next_entries = list.entries + next;
+    run.next_details = list.details + next;
     if constexpr (lanes == 16 && std::is_same_v<Real, float>) {
-      prune(members, pairs.model.cutoff2, pairs.list.empty_slot(0), run);
+      prune(members, pairs.model.cutoff2, list.empty_slot(0), run);
     }
     pair_loop<Kind>(pairs.model, members, run);
-    if (Kind::measure && measure) {
-      const Tallies& tallies = pairs.atoms.tallies;
+    if (Kind::measure && tallied.energies) {
       tallies.add(Term::coulomb, worker, sum(run.sums.coulomb));
       tallies.add(Term::lennard_jones, worker, sum(run.sums.lennard_jones));
-      tallies.add(tally::virial, worker, sum_of(run.sums.whole_virial(members)));
     }
+    if (tallied.virial) tally_virial(tallies, members, run, worker);
     if constexpr (Kind::measure) {
       for (auto& force : run.sums.forces) force = capped<Real>(force);
     }
@@ -192,64 +196,22 @@ void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, bool m
   }
 }
 
-template <class Real>
-void mark_rows(const PairList& list, int cluster, Target<Real> target) {
-  const int* const entries = list.entries + Index{cluster} * list.capacity;
-  for (int i = 0, count = list.heads[cluster].count; i < count; ++i) {
-    target.mark(entries[i] & entry::slot_mask);
-  }
-}
-
-/// Each worker takes a run of clusters, so a region of space, with an equal share of the entries.
-struct Division {
-  PrivateSums sums;
-  std::vector<int> starts;
-  int searches = -1;
-
-  explicit Division(int slots) : sums(slots), starts(worker_count() + 1) {}
-
-  /// Whether the lists are new.
-  bool follow(const PairList& list, const Control& control) {
-    if (std::exchange(searches, control.searches) == control.searches) return false;
-    sums.forget_marks();
-    const auto cost = [&](int cluster) { return list.heads[cluster].count + 2 * lanes; };
-    Index total = 0;
-    starts[0] = list.share.first(control);
-    for (int cluster = starts[0]; cluster < list.share.end(control); ++cluster)
-      total += cost(cluster);
-    const Index workers = static_cast<Index>(starts.size()) - 1;
-    Index done = 0;
-    int cluster = starts[0];
-    for (int worker = 1; worker <= workers; ++worker) {
-      while (done * workers < total * worker) done += cost(cluster++);
-      starts[worker] = cluster;
-    }
-    return true;
-  }
-};
-
 }  // namespace
 
 template <class Real>
-void add_pair_forces(const Exec& exec, const Pairs<Real>& pairs, const Control* control,
-                     bool measure, std::any& scratch) {
-  auto& division = kept_in<Division>(scratch, pairs.list.slot_count());
-  const bool lists_are_new = division.follow(pairs.list, *control);
+void add_cluster_forces(const Pairs<Real>& pairs, const Cell& cell, Range clusters, Tallied tallied,
+                        int worker, Target<Real> target) {
   constexpr Screening usual = lanes == 16 ? Screening::short_table : Screening::table;
-  with_variant<usual>(pairs.model, measure, [&](auto kind) {
-    for_each(exec, "md::pairs::forces", worker_count(), [&](int worker) {
-      const auto target = division.sums.template target<Real>(worker, pairs.atoms.pair_forces);
-      for (int cluster = division.starts[worker]; cluster < division.starts[worker + 1];
-           ++cluster) {
-        add_cluster<decltype(kind)>(pairs, control->cell, cluster, measure, worker, target);
-        if (lists_are_new && worker > 0) mark_rows<Real>(pairs.list, cluster, target);
-      }
-    });
+  with_variant<usual>(pairs.model, tallied.energies, [&](auto kind) {
+    for (int cluster = clusters.first; cluster < clusters.end; ++cluster) {
+      add_cluster<decltype(kind)>(pairs, cell, cluster, tallied, worker, target);
+    }
   });
-  division.sums.merge_into(exec, pairs.atoms.pair_forces);
 }
 
-template void add_pair_forces(const Exec&, const Pairs<float>&, const Control*, bool, std::any&);
-template void add_pair_forces(const Exec&, const Pairs<double>&, const Control*, bool, std::any&);
+template void add_cluster_forces(const Pairs<float>&, const Cell&, Range, Tallied, int,
+                                 Target<float>);
+template void add_cluster_forces(const Pairs<double>&, const Cell&, Range, Tallied, int,
+                                 Target<double>);
 
 }  // namespace lilliput::md

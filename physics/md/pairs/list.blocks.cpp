@@ -212,7 +212,7 @@ class ListBuilder {
 }  // namespace
 
 template <class Real>
-void build_lists(const Exec& exec, const Search<Real>& search, Clock clock, std::any& /*scratch*/) {
+void build_lists(const Exec& exec, const Search<Real>& search, Clock clock) {
   // Few enough blocks to skip quickly when the search is not due.
   const int blocks =
       min(divide_up(search.list.cluster_limit, warps_per_block), 18 * parallel_units());
@@ -228,7 +228,7 @@ void build_lists(const Exec& exec, const Search<Real>& search, Clock clock, std:
       });
 }
 
-template void build_lists(const Exec&, const Search<float>&, Clock, std::any&);
-template void build_lists(const Exec&, const Search<double>&, Clock, std::any&);
+template void build_lists(const Exec&, const Search<float>&, Clock);
+template void build_lists(const Exec&, const Search<double>&, Clock);
 
 }  // namespace lilliput::md

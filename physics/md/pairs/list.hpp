@@ -2,7 +2,6 @@
 // eight. A cluster lists, one by one, the atoms within the list's radius of any of its own.
 #pragma once
 
-#include <any>
 #include <cstdint>
 
 #include "physics/md/device/atoms.hpp"
@@ -55,7 +54,7 @@ struct alignas(16) ListHead {
   int typed_members;  ///< they come first in the cluster
 };
 
-/// The run of clusters that one rank takes, in parts of `whole`.
+/// The run of clusters that one GPU takes, in parts of `whole`.
 struct ClusterShare {
   static constexpr int whole = 1 << 16;
   int from, to;
@@ -140,8 +139,8 @@ struct Search {
 template <class Real>
 void sort_atoms(const Exec& exec, const Search<Real>& search, Clock clock);
 
-/// Halts the batch if a list does not fit.
+/// On a GPU. Halts the batch if a list does not fit.
 template <class Real>
-void build_lists(const Exec& exec, const Search<Real>& search, Clock clock, std::any& scratch);
+void build_lists(const Exec& exec, const Search<Real>& search, Clock clock);
 
 }  // namespace lilliput::md

@@ -1,15 +1,18 @@
 #include <algorithm>
 #include <vector>
 
-#include "physics/md/device/private_sums.hpp"
+#include "physics/md/regions/kernels.hpp"
+// The formulas find the packs' overloads by argument.
 #include "physics/md/pairs/neighbourhood.hpp"
 
 namespace lilliput::md {
-namespace {
 
-/// One thread's work space.
-class ListBuilder {
+class ListBuilder::Room {
  public:
+  explicit Room(int slots) : reached_(slots) {}
+
+  BlockCollector& reached() { return reached_; }
+
   template <class Real>
   void build(const Search<Real>& search, Clock clock, int cluster) {
     const PairList& list = search.list;
@@ -20,6 +23,7 @@ class ListBuilder {
       place_marks_[search.sorted.slot_places[slot]] = 1;
     });
     prefetch_list(list, cluster);
+    reached_.add(cluster * cluster_size, cluster * cluster_size);
     find_neighbours(search.sorted, {search.sorted, clock.control->cell, search.radius, cluster});
     const int count = masked_.count + typed_.count + plain_.count;
     if (count <= list.capacity) {
@@ -72,7 +76,9 @@ class ListBuilder {
         const ColumnRow row = around.row(c, y);
         for (int x = row.first; x <= row.last; ++x) {
           const Stretch& stretch = stretches_.emplace_back(around.stretch(row, x));
-          candidates += max(stretch.end - stretch.begin, 0);
+          if (stretch.end <= stretch.begin) continue;
+          candidates += stretch.end - stretch.begin;
+          reached_.add(stretch.begin, stretch.end - 1);
         }
       }
     }
@@ -131,6 +137,7 @@ class ListBuilder {
     list.heads[cluster] = {masked, typed, count, cluster_size - untyped};
   }
 
+  BlockCollector reached_;
   std::vector<std::uint8_t> slot_marks_;
   std::vector<int> place_marks_;
   std::vector<Stretch> stretches_;
@@ -138,24 +145,20 @@ class ListBuilder {
   Part typed_, plain_;
 };
 
-}  // namespace
+ListBuilder::ListBuilder(int slots) : room_(std::make_unique<Room>(slots)) {}
+ListBuilder::ListBuilder(ListBuilder&&) noexcept = default;
+ListBuilder::~ListBuilder() = default;
 
 template <class Real>
-void build_lists(const Exec& exec, const Search<Real>& search, Clock clock, std::any& scratch) {
-  if (!clock.search_is_due()) return;
-  const int workers = worker_count();
-  const int first = search.list.share.first(*clock.control);
-  const int clusters = search.list.share.end(*clock.control) - first;
-  auto& builders = kept_in<std::vector<ListBuilder>>(scratch, workers);
-  for_each(exec, "md::list::build", workers, [&](int worker) {
-    const int end = share_start(clusters, worker + 1, workers);
-    for (int cluster = share_start(clusters, worker, workers); cluster < end; ++cluster) {
-      builders[worker].build(search, clock, first + cluster);
-    }
-  });
+void ListBuilder::build(const Search<Real>& search, Clock clock, Range clusters,
+                        std::vector<int>& blocks) {
+  for (int cluster = clusters.first; cluster < clusters.end; ++cluster) {
+    room_->build(search, clock, cluster);
+  }
+  room_->reached().hand_over(blocks);
 }
 
-template void build_lists(const Exec&, const Search<float>&, Clock, std::any&);
-template void build_lists(const Exec&, const Search<double>&, Clock, std::any&);
+template void ListBuilder::build(const Search<float>&, Clock, Range, std::vector<int>&);
+template void ListBuilder::build(const Search<double>&, Clock, Range, std::vector<int>&);
 
 }  // namespace lilliput::md

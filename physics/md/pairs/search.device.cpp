@@ -19,10 +19,8 @@ SearchGrid::SearchGrid(int atom_count, const Vector& brick) : atoms(atom_count) 
 
 template <class Real>
 PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms<Real>& atoms,
-                             const int* types, const SearchGrid& grid, const Vector& brick,
-                             ClusterShare share)
+                             const int* types, const SearchGrid& grid, const Vector& brick)
     : owner_(exec) {
-  search_.list.share = share;
   const ExclusionLists exclusions(system);
   const int columns = grid.columns_x * grid.columns_y;
   const int bins = columns * (grid.layers + 1);

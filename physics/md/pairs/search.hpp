@@ -1,7 +1,5 @@
 #pragma once
 
-#include <any>
-
 #include "physics/md/device/owner.hpp"
 #include "physics/md/pairs/list.hpp"
 #include "physics/md/pairs/model.hpp"
@@ -24,23 +22,17 @@ template <class Real>
 class PairSearch {
  public:
   PairSearch(const Exec& exec, const System& system, const Atoms<Real>& atoms, const int* types,
-             const SearchGrid& grid, const Vector& brick, ClusterShare share);
-
-  // These do nothing unless the search is due.
-  void sort(const Exec& exec, Clock clock) const { sort_atoms(exec, search_, clock); }
-  void build(const Exec& exec, Clock clock) { build_lists(exec, search_, clock, scratch_); }
+             const SearchGrid& grid, const Vector& brick);
 
   /// Makes room for lists of this length and somewhat more, and loses their contents.
   void reserve(int length);
 
-  const SortBuffers& buffers() const { return search_.buffers; }
-  const PairList& list() const { return search_.list; }
+  const Search<Real>& arrays() const { return search_; }
 
  private:
   Owner owner_;
   Array<int> entries_, details_;
   Search<Real> search_{};
-  std::any scratch_;
 };
 
 }  // namespace lilliput::md

@@ -1,4 +1,4 @@
-// The mesh by cuFFT or FFTW, for the sizes that the fused kernels do not take.
+// The mesh by the FFT library, for the sizes that the fused kernels do not take.
 #include <memory>
 
 #include "physics/md/device/owner.hpp"
@@ -50,7 +50,7 @@ void convolve(const Exec& exec, const Mesh<Real>& mesh, Complex<Real>* spectrum,
 }  // namespace
 
 template <class Real>
-MeshSolver make_library_solver(const Exec& exec, const Mesh<Real>& mesh, bool from_words) {
+MeshSolver make_library_solver(const Exec& exec, const Mesh<Real>& mesh) {
   const Vec3<int> size = mesh.size;
   const auto owner = std::make_shared<Owner>(exec);
   const auto along = [&](int points) {
@@ -60,14 +60,14 @@ MeshSolver make_library_solver(const Exec& exec, const Mesh<Real>& mesh, bool fr
   auto* const spectrum = owner->zeros<Complex<Real>>(Index{size.x} * size.y * (size.z / 2 + 1));
   const RealFft3<Real> fft(exec, {size.x, size.y, size.z}, mesh.grid, &spectrum->re);
   return [=, owned = owner](const Control* control, bool measure, bool potential) {
-    if (from_words) decode_words(exec, mesh);
+    decode_words(exec, mesh);
     fft.forward();
     convolve(exec, mesh, spectrum, weights, control, measure);
     if (potential) fft.inverse();
   };
 }
 
-template MeshSolver make_library_solver(const Exec&, const Mesh<float>&, bool);
-template MeshSolver make_library_solver(const Exec&, const Mesh<double>&, bool);
+template MeshSolver make_library_solver(const Exec&, const Mesh<float>&);
+template MeshSolver make_library_solver(const Exec&, const Mesh<double>&);
 
 }  // namespace lilliput::md

@@ -1,0 +1,50 @@
+// Waters wander, and in time those that are neighbours in the arrays lie anywhere in the box. As
+// they are all alike, they can trade places in the arrays with no change to the topology. Every
+// kernel that goes from atoms to slots or to the mesh then finds its data close together.
+#pragma once
+
+#include <vector>
+
+#include "physics/md/bonded/tables.hpp"
+#include "physics/md/device/owner.hpp"
+#include "physics/md/motion/groups.hpp"
+#include "physics/md/pairs/list.hpp"
+
+namespace lilliput::md {
+
+class WaterOrder {
+ public:
+  WaterOrder(const Exec& exec, const System& system, const Groups& groups,
+             const BondedTables& bonded);
+
+  /// On the device, by atom: the topology's number of the atom that stands there now.
+  int* device_names() const { return names_; }
+  /// The same on the host.
+  const std::vector<int>& names();
+  /// After the device's have been written.
+  void forget_names() { known_names_.clear(); }
+
+  /// Puts the waters in the order of their slots, which are then out of date.
+  void follow_slots(const PairList& list, const Control* control, Row<double>* positions,
+                    Row<double>* velocities);
+
+  // nvcc wants the functions that hold kernels public.
+  void find_sources(const PairList& list, const Control* control) const;
+  template <class T>
+  void permute(T* by_atom) const;
+
+ private:
+  Exec exec_;
+  Owner owner_;
+  int atom_count_;
+  int count_ = 0;    ///< of the waters that may trade places
+  int members_ = 0;  ///< of each
+  const int* atoms_ = nullptr;
+  const int* waters_ = nullptr;  ///< by atom: the water that it is the first of, or -1
+  int* sources_ = nullptr;       ///< by water: the one that is to move there
+  Row<double>* spare_ = nullptr;
+  int* names_;
+  std::vector<int> known_names_;
+};
+
+}  // namespace lilliput::md

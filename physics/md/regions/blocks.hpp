@@ -1,0 +1,42 @@
+// Arrays by slot or by atom are pooled and exchanged in blocks of rows, and only where a task has
+// said that it reaches.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "platforms/math.hpp"
+
+namespace lilliput::md {
+
+inline constexpr int block_rows = 64;
+
+inline int blocks_of(int rows) { return divide_up(rows, block_rows); }
+
+/// Lists the blocks that one task reaches, each once.
+class BlockCollector {
+ public:
+  explicit BlockCollector(int rows) : listed_(blocks_of(rows)) {}
+
+  /// The rows from `first` to `last`.
+  void add(unsigned first, unsigned last) {
+    for (unsigned block = first / block_rows; block <= last / block_rows; ++block) {
+      if (listed_[block] != 0) continue;
+      listed_[block] = 1;
+      blocks_.push_back(static_cast<int>(block));
+    }
+  }
+
+  /// Starts on the next task.
+  void hand_over(std::vector<int>& blocks) {
+    for (const int block : blocks_) listed_[block] = 0;
+    blocks = blocks_;
+    blocks_.clear();
+  }
+
+ private:
+  std::vector<std::uint8_t> listed_;
+  std::vector<int> blocks_;
+};
+
+}  // namespace lilliput::md
