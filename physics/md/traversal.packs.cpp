@@ -61,7 +61,8 @@ class Regions final : public Traversal {
     const std::vector<int>& tiles = territory_.tiles(wanted.everywhere);
     moves_.deal({0, static_cast<int>(tiles.size())});
     const auto work = [&](int worker, int task) {
-      move_tile(motion_, clock, tiles[task], wanted.mesh_weight, measure, worker);
+      const int next = tiles[(task + 1) % tiles.size()];
+      move_tile(motion_, clock, tiles[task], next, wanted.mesh_weight, measure, worker);
     };
     crew_.run("md::regions::move", {{&moves_, work}});
     if (!wanted.everywhere) partners_.compare_notes(*clock.control, measure);

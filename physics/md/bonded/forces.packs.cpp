@@ -16,7 +16,7 @@ struct PackOfTerms {
 
   V parameter(int k) const { return V::load(parameters + k * bundle_size); }
 
-  Vec3<V> separation(int from, int to) const {
+  __attribute__((noinline, flatten)) Vec3<V> separation(int from, int to) const {
     const auto position = [&](int k, int lane) {
       return RowVector<double>::load(state.positions[atoms[k * bundle_size + lane]]);
     };

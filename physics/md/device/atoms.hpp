@@ -65,6 +65,16 @@ struct Atoms {
     return max(0.5 * (list_radius * min(ratio.x, min(ratio.y, ratio.z)) - cutoff), 0.0);
   }
 
+  /// `home` is a position in the brick, and `anchor` the fractions at which the search found it.
+  template <class V, class F>
+  LILLIPUT_INLINE auto has_strayed(const Control& control, const Vec3<V>& home,
+                                   const Vec3<F>& anchor) const {
+    const Vec3<V> brick = control.cell.edges.diagonal().as<V>();
+    const Vec3<V> moved = home - times(anchor.template as<V>(), brick);
+    const double limit = leeway(control);
+    return F(dot(moved, moved) - limit * limit) >= F(0);
+  }
+
   LILLIPUT_INLINE Vector in_brick(const Cell& cell, int atom, const Vector& position) const {
     const Row<int> image = images[atom];
     return position - cell.reduced.combine(xyz(image).as<double>());
@@ -81,12 +91,10 @@ struct Atoms {
     const Cell& cell = control.cell;
     const Anchor anchor = anchors[atom];
     const Vector home = in_brick(cell, atom, position);
-    const Vector moved = home - times(anchor.fraction.as<double>(), cell.edges.diagonal());
     const Vector turns = cell.inverse.combine(position);
     const Vector fraction = turns - Vector{floor(turns.x), floor(turns.y), floor(turns.z)};
-    const double limit = leeway(control);
     return {site_of(cell, home, charge), fraction.as<Real>().with(Real(charge)), anchor.slot,
-            dot(moved, moved) >= limit * limit};
+            has_strayed(control, home, anchor.fraction)};
   }
 
   /// Hands a position to the forces of step `next`.

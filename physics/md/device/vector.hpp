@@ -70,7 +70,10 @@ LILLIPUT_INLINE Vec3<T> unit(const Vec3<T>& a) {
 inline Vector vector_of(const Point& point) { return {point[0], point[1], point[2]}; }
 inline Point point_of(const Vector& vector) { return {vector.x, vector.y, vector.z}; }
 
-// The scalar forms of the look-ups in platforms/pack_rows.hpp.
+// The scalar forms of what platforms/ has for packs.
+
+LILLIPUT_INLINE bool all(bool condition) { return condition; }
+LILLIPUT_INLINE int gather(const int* table, int index) { return table[index]; }
 
 template <class T>
 LILLIPUT_INLINE Row<T> look_up(const Row<T>* table, int index) {

@@ -57,7 +57,7 @@ LILLIPUT_INLINE void add_net_force(Control& control, Block block, WarpTotals<Rea
 }
 
 template <int Width, class Real>
-void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
+void launch(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
   for_each_block<block_size, Width == 4 ? 8 : 2, WarpTotals<Real>>(
       exec, "md::mesh::gather", divide_up(mesh.atoms.count, block_size / Width),
       KOKKOS_LAMBDA(Block block, WarpTotals<Real> & totals) {
@@ -92,7 +92,7 @@ void gather(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
 
 template <class Real>
 void gather_forces(const Exec& exec, const Mesh<Real>& mesh, Control* control) {
-  with_width(mesh.order, [&](auto width) { gather<decltype(width)::value>(exec, mesh, control); });
+  with_width(mesh.order, [&](auto width) { launch<decltype(width)::value>(exec, mesh, control); });
 }
 
 template void gather_forces(const Exec&, const Mesh<float>&, Control*);

@@ -55,11 +55,11 @@ LILLIPUT_INLINE void settle(const WaterShape& shape, const Vec3<V>* before, Vec3
 }
 
 /// Solves a x = b in place of b. The matrices here are near their diagonals, and need no pivots.
-template <int N>
-LILLIPUT_INLINE void solve(double (&a)[N][N], double (&b)[N]) {
+template <int N, class V>
+LILLIPUT_INLINE void solve(V (&a)[N][N], V (&b)[N]) {
   LILLIPUT_UNROLL
   for (int pivot = 0; pivot < N; ++pivot) {
-    const double inverse = quick_reciprocal(a[pivot][pivot]);
+    const V inverse = quick_reciprocal(a[pivot][pivot]);
     b[pivot] *= inverse;
     LILLIPUT_UNROLL
     for (int column = pivot + 1; column < N; ++column) a[pivot][column] *= inverse;
@@ -75,36 +75,40 @@ LILLIPUT_INLINE void solve(double (&a)[N][N], double (&b)[N]) {
   }
 }
 
-/// SHAKE's equations for the bonds of a star, solved together by Newton's method.
-template <int Bonds>
-LILLIPUT_INLINE void shake(const double* length2, const double* inverse_mass, double tolerance,
-                           const Vector* before, Vector* after) {
+/// SHAKE's equations for the bonds of a star, solved together by Newton's method. `F` is V in
+/// single precision. The lanes of a pack go on until all have converged.
+template <int Bonds, class F, class V>
+LILLIPUT_INLINE void shake(const V* length2, const V* inverse_mass, double tolerance,
+                           const Vec3<V>* before, Vec3<V>* after) {
+  constexpr int most_iterations = 50;
   LILLIPUT_NO_UNROLL
-  for (int iteration = 0; iteration < 50; ++iteration) {
-    double slopes[Bonds][Bonds];
-    double pulls[Bonds];
-    bool converged = true;
+  for (int iteration = 0; iteration <= most_iterations; ++iteration) {
+    V slopes[Bonds][Bonds];
+    V pulls[Bonds];
+    F flaw(0);  // not a number in the lanes that have not converged
     LILLIPUT_UNROLL
     for (int i = 0; i < Bonds; ++i) {
-      const Vector bond = after[i + 1] - after[0];
-      pulls[i] = 0.5 * (length2[i] - dot(bond, bond));
-      converged = converged && abs(pulls[i]) <= tolerance * length2[i];
+      const Vec3<V> bond = after[i + 1] - after[0];
+      pulls[i] = (length2[i] - dot(bond, bond)) * 0.5;
+      flaw = select(abs(F(pulls[i])) <= F(length2[i] * tolerance), flaw, F(NAN));
       LILLIPUT_UNROLL
       for (int j = 0; j < Bonds; ++j) {
         slopes[i][j] = dot(bond, before[j + 1] - before[0]) *
                        (i == j ? inverse_mass[0] + inverse_mass[j + 1] : inverse_mass[0]);
       }
     }
-    if (converged) return;
+    if (all(flaw == F(0)) || iteration == most_iterations) {
+      after[0].x += V(flaw);
+      return;
+    }
     solve(slopes, pulls);
     LILLIPUT_UNROLL
     for (int i = 0; i < Bonds; ++i) {
-      const Vector impulse = (before[i + 1] - before[0]) * pulls[i];
+      const Vec3<V> impulse = (before[i + 1] - before[0]) * pulls[i];
       after[i + 1] += impulse * inverse_mass[i + 1];
       after[0] -= impulse * inverse_mass[0];
     }
   }
-  after[0].x = NAN;
 }
 
 /// The extra point of a four-site water, on the bisector of its two bonds.

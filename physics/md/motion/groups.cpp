@@ -112,7 +112,9 @@ class Grouping {
     if (count % Tile::width == 0) {
       std::vector<double>& lengths2 = groups_.lengths2;
       open_tile(kind, group.bonds + 1, is_star ? static_cast<int>(lengths2.size()) : shape);
-      if (is_star) lengths2.resize(lengths2.size() + Index{group.bonds} * Tile::width);
+      for (int k = 0; is_star && k < group.bonds; ++k) {
+        lengths2.insert(lengths2.end(), Tile::width, group.length2[k]);
+      }
       tile = groups_.tiles.back();
     }
     const int lane = count++ % Tile::width;

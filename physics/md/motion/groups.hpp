@@ -40,7 +40,8 @@ struct Groups {
   std::vector<Tile> tiles;
   std::vector<int> atoms;  ///< -1 at empty places
   std::vector<WaterShape> shapes;
-  std::vector<double> lengths2;  ///< of bond k + 1 of group g at k * width + g
+  /// Of bond k + 1 of group g at k * width + g. Empty places repeat the first group's.
+  std::vector<double> lengths2;
 };
 
 }  // namespace lilliput::md

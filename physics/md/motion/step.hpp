@@ -6,12 +6,14 @@
 #include "physics/md/motion/leapfrog.hpp"
 #include "physics/md/motion/noise.hpp"
 #include "physics/md/units.hpp"
-#include "platforms/prefetch.hpp"
 
 namespace lilliput::md {
 
-/// An atom that would move farther in one step, in angstrom, has blown up.
-inline constexpr double longest_stride = 4;
+/// An atom that would move more than 4 angstrom in one step has blown up.
+template <class F, class V>
+LILLIPUT_INLINE auto is_sound(const Vec3<V>& stride) {
+  return F(dot(stride, stride)) < F(16);
+}
 
 /// One vector for each place of a tile. `Access` loads and stores as many groups as it has lanes.
 struct TileVectors {
@@ -19,6 +21,7 @@ struct TileVectors {
 
   struct One {
     using V = double;
+    using F = float;
     LILLIPUT_INLINE static double load(const double* from) { return *from; }
     LILLIPUT_INLINE static void store(double* to, double value) { *to = value; }
   };
@@ -47,21 +50,19 @@ struct TileState {
 template <class Real>
 class Step {
  public:
-  LILLIPUT_INLINE Step(const Motion<Real>& motion, Clock clock, int mesh_weight, bool measure)
+  LILLIPUT_INLINE Step(const Motion<Real>& motion, Clock clock, int mesh_weight)
       : motion_(motion),
         atoms_(motion.atoms),
         control_(*clock.control),
         now_(clock.now()),
-        mesh_weight_(mesh_weight),
-        measure_(measure),
         velocity_scale_(control_.velocity_scale),
         drift_(motion.common_acceleration(control_, mesh_weight)) {}
 
+  LILLIPUT_INLINE int now() const { return now_; }
   LILLIPUT_INLINE bool has_noise() const { return motion_.friction > 0; }
 
   LILLIPUT_INLINE Row<int> random_words(int atom) const {
-    const auto words =
-        motion_.collisions.bits(control_.first_step + now_, atoms_.names[max(atom, 0)]);
+    const auto words = motion_.collisions.bits(control_.first_step + now_, atoms_.names[atom]);
     return {static_cast<int>(words[0]), static_cast<int>(words[1]), static_cast<int>(words[2]),
             static_cast<int>(words[3])};
   }
@@ -72,19 +73,41 @@ class Step {
         static_cast<float>(4 * motion_.friction * boltzmann * motion_.targets[now_].temperature));
   }
 
-  LILLIPUT_INLINE void kick(TileState& tile, int place, int atom, const Vec3<float>& noise) const {
-    prefetch_nearest(atoms_.images + atom);
-    const Row<double> position = atoms_.positions[atom];
-    const Vector force = atoms_.force(atom, mesh_weight_);
-    Vector velocity = xyz(atoms_.velocities[atom]) * (velocity_scale_ * (1 - motion_.friction)) +
-                      (force * position.w - drift_) * motion_.time_step;
-    if (has_noise()) velocity += (noise * sqrt(static_cast<float>(position.w))).as<double>();
-    tile.before.set(place, xyz(position));
-    tile.after.set(place, position.w > 0 ? xyz(position) + velocity * motion_.damped_step : +force);
-    tile.inverse_mass[place] = position.w;
+  /// Where an atom gets to without its constraints. The position comes with the inverse mass.
+  template <class V, class F>
+  LILLIPUT_INLINE Vec3<V> drifted(const Row<V>& position, const Vec3<V>& stored_velocity,
+                                  const Vec3<V>& force, const Vec3<F>& noise) const {
+    Vec3<V> velocity = stored_velocity * (velocity_scale_ * (1 - motion_.friction)) +
+                       (force * position.w - drift_.as<V>()) * motion_.time_step;
+    if (has_noise()) velocity += (noise * sqrt(F(position.w))).template as<V>();
+    return xyz(position) + velocity * motion_.damped_step;
   }
 
   template <class Access = TileVectors::One>
+  LILLIPUT_INLINE void constrain(TileState& tile, const Tile& layout, int group) const {
+    if (layout.kind == Tile::Kind::water) constrain_waters<Access>(tile, layout, group);
+    if (layout.kind == Tile::Kind::star) constrain_star<Access>(tile, layout, group);
+  }
+
+  /// Takes a stride to the new velocity.
+  LILLIPUT_INLINE double inverse_step() const { return motion_.inverse_step; }
+
+  /// The three kinetic energies of `tally`.
+  template <class V>
+  LILLIPUT_INLINE Vec3<V> kinetic(const Vec3<V>& stored, const Vec3<V>& velocity, V mass) const {
+    const Vec3<V> mean = (stored * velocity_scale_ + velocity) * 0.5;
+    const Vec3<V> squares{dot(stored, stored), dot(velocity, velocity),
+                          dot(mean, mean) * (1 + motion_.friction)};
+    return squares * (mass * 0.5);
+  }
+
+  LILLIPUT_INLINE void report_failure(int atom) const {
+    atomic_min(&control_.failed_at, now_);
+    if (control_.failed_at == now_) atomic_min(&control_.failed_atom, atoms_.names[atom]);
+  }
+
+ private:
+  template <class Access>
   LILLIPUT_INLINE void constrain_waters(TileState& tile, const Tile& layout, int group) const {
     using V = typename Access::V;
     const WaterShape shape = motion_.shapes[layout.parameters];
@@ -109,52 +132,30 @@ class Step {
     }
   }
 
-  template <int Members = Tile::most_members>
+  template <class Access, int Members = Tile::most_members>
   LILLIPUT_INLINE void constrain_star(TileState& tile, const Tile& layout, int group) const {
     if constexpr (Members > 2) {
-      if (layout.members < Members) return constrain_star<Members - 1>(tile, layout, group);
+      if (layout.members < Members) return constrain_star<Access, Members - 1>(tile, layout, group);
     }
-    Vector before[Members];
-    Vector after[Members];
-    double inverse_mass[Members];
-    double length2[Members - 1];
-    load<Members, TileVectors::One>(tile, group, before, after);
+    using V = typename Access::V;
+    Vec3<V> before[Members];
+    Vec3<V> after[Members];
+    V inverse_mass[Members];
+    V length2[Members - 1];
+    load<Members, Access>(tile, group, before, after);
     LILLIPUT_UNROLL
-    for (int k = 0; k < Members; ++k) inverse_mass[k] = tile.inverse_mass[k * Tile::width + group];
+    for (int k = 0; k < Members; ++k) {
+      inverse_mass[k] = Access::load(tile.inverse_mass + k * Tile::width + group);
+    }
     LILLIPUT_UNROLL
     for (int k = 0; k < Members - 1; ++k) {
-      length2[k] = motion_.lengths2[layout.parameters + k * Tile::width + group];
+      length2[k] = Access::load(motion_.lengths2 + layout.parameters + k * Tile::width + group);
     }
-    shake<Members - 1>(length2, inverse_mass, motion_.tolerance, before, after);
+    shake<Members - 1, typename Access::F>(length2, inverse_mass, motion_.tolerance, before, after);
     LILLIPUT_UNROLL
-    for (int k = 0; k < Members; ++k) tile.after.set(k * Tile::width + group, after[k]);
+    for (int k = 0; k < Members; ++k) tile.after.set<Access>(k * Tile::width + group, after[k]);
   }
 
-  /// An atom that has blown up stays where it was, so that the other kernels meet no wild numbers.
-  LILLIPUT_INLINE void store(const TileState& tile, int place, int atom) {
-    const Vector position = tile.after.get(place);
-    const Vector stride = position - tile.before.get(place);
-    if (!(dot(stride, stride) < longest_stride * longest_stride)) return report_failure(atom);
-    const double inverse_mass = tile.inverse_mass[place];
-    const Row<double> stored = atoms_.velocities[atom];
-    const Vector velocity = stride * (inverse_mass > 0 ? motion_.inverse_step : 0);
-    const Placement<Real> placement = atoms_.place(control_, atom, position, stored.w);
-    atoms_.positions[atom] = position.with(inverse_mass);
-    atoms_.velocities[atom] = velocity.with(stored.w);
-    atoms_.clear_force(atom, placement.slot);
-    atoms_.publish(control_, now_ + 1, atom, placement);
-    if (measure_ && inverse_mass > 0) {
-      const Vector mean = (xyz(stored) * velocity_scale_ + velocity) * 0.5;
-      const Vector squares{dot(xyz(stored), xyz(stored)), dot(velocity, velocity),
-                           dot(mean, mean) * (1 + motion_.friction)};
-      kinetic_ += squares * (0.5 * quick_reciprocal(inverse_mass));
-    }
-  }
-
-  /// The three kinetic energies of `tally`, over the atoms stored so far.
-  LILLIPUT_INLINE Vector kinetic() const { return kinetic_; }
-
- private:
   template <int Members, class Access, class V>
   LILLIPUT_INLINE static void load(const TileState& tile, int group, Vec3<V>* before,
                                    Vec3<V>* after) {
@@ -165,20 +166,12 @@ class Step {
     }
   }
 
-  LILLIPUT_INLINE void report_failure(int atom) const {
-    atomic_min(&control_.failed_at, now_);
-    if (control_.failed_at == now_) atomic_min(&control_.failed_atom, atoms_.names[atom]);
-  }
-
   const Motion<Real>& motion_;
   const Atoms<Real>& atoms_;
   Control& control_;
   int now_;
-  double mesh_weight_;
-  bool measure_;
   double velocity_scale_;
   Vector drift_;
-  Vector kinetic_{};
 };
 
 }  // namespace lilliput::md

@@ -132,13 +132,13 @@ LILLIPUT_INLINE PairTerm<V> van_der_waals(const PairModel<Real>& model, const Li
   }
 }
 
-/// Adds the force of member `i` on the listed atoms to `total`, and its opposite to the sums.
+/// Adds the force of the listed atoms on member `i` to the sums, and to `total`.
 template <class Kind, bool Masked, class Real, class Listed, class V>
 LILLIPUT_INLINE void add_pair(const PairModel<Real>& model, const Row<Real> member, int i,
                               bool typed, const Listed& chunk, Vec3<V>& total, RunSums<V>& sums) {
   using Int = decltype(chunk.detail);
   const auto has_bit = [&](int shift) { return (chunk.detail & 1 << (shift + i)) != Int(0); };
-  const Vec3<V> d = xyz(chunk.at) - xyz(member).template as<V>();
+  const Vec3<V> d = xyz(member).template as<V>() - xyz(chunk.at);
   const V true_r2 = fma(d.x, d.x, fma(d.y, d.y, fma(d.z, d.z, V(Real(tiny_r2)))));
   const auto excluded = has_bit(detail_word::excluded_shift);
   auto counted = true_r2 < V(model.cutoff2);
@@ -163,7 +163,7 @@ LILLIPUT_INLINE void add_pair(const PairModel<Real>& model, const Row<Real> memb
   }
   force = select(counted, force, V(0));
   total = multiply_add(d, force, total);
-  sums.forces[i] = multiply_add(d, -force, sums.forces[i]);
+  sums.forces[i] = multiply_add(d, force, sums.forces[i]);
 }
 
 /// Gives the force on the listed atoms. Only the first `Typed` members get Lennard-Jones terms.
@@ -181,7 +181,7 @@ LILLIPUT_INLINE Vec3<V> interact(const PairModel<Real>& model, const Members<Rea
     LILLIPUT_UNROLL
     for (int i = 0; i < cluster_size; ++i) add_member(i);
   }
-  return Kind::measure ? capped<Real>(total) : total;
+  return Kind::measure ? capped<Real>(-total) : -total;
 }
 
 /// Picks the cheapest loop that serves the chunk that starts at `start`.

@@ -83,16 +83,16 @@ class ListBuilder {
       const int last = around.last_row(c);
       for (int first = around.first_row(c); first <= last; first += 8) {
         const int y = first + warp::lane() / 4;
-        const ColumnRow row = around.row(c, min(y, last));
+        const ColumnRow<> row = around.row(c, min(y, last));
         for (int x = row.first + warp::lane() % 4; warp::any(x <= row.last); x += 4) {
-          test_stretches(around, y <= last && x <= row.last ? around.stretch(row, x) : Stretch{});
+          test_stretches(around, y <= last && x <= row.last ? around.stretch(row, x) : Stretch<>{});
         }
       }
     }
   }
 
   /// Lays the lanes' stretches end to end, so that every lane has a candidate in every round.
-  LILLIPUT_INLINE void test_stretches(const Neighbourhood& around, const Stretch& mine) {
+  LILLIPUT_INLINE void test_stretches(const Neighbourhood& around, const Stretch<>& mine) {
     const int length = max(mine.end - mine.begin, 0);
     const int end = warp::running_sum(length);
     const int total = warp::shuffle(end, warp::size - 1);

@@ -22,8 +22,9 @@ namespace entry {
 inline constexpr int slot_bits = 24;
 inline constexpr int slot_mask = (1 << slot_bits) - 1;
 
-LILLIPUT_INLINE int shift_code(const Vec3<int>& n) {
-  return static_cast<int>((n.x & 7U) << 24 | (n.y & 7U) << 27 | (n.z & 3U) << 30);
+template <class Int>
+LILLIPUT_INLINE Int shift_code(const Vec3<Int>& n) {
+  return (n.x & 7) << 24 | (n.y & 7) << 27 | n.z * (1 << 30);
 }
 
 template <class Int>
@@ -98,17 +99,14 @@ struct SortedAtoms {
 
 /// Work space of the counting sort.
 struct SortBuffers {
-  struct alignas(8) Key {
-    float height;
-    int atom;
-  };
+  using Key = std::uint64_t;  ///< the bits of the height, and below them the atom
   struct alignas(8) Ticket {
     int bin, rank;
   };
   int *bin_counts, *column_counts, *row_cluster_counts;
   Ticket* tickets;   ///< by atom
   Key* keys;         ///< by place, in no order within a bin
-  int* place_atoms;  ///< by place
+  int* place_atoms;  ///< by place, with `SortedAtoms::typed_tag`
 
   // What the latest search ran on, from which a resumed run gets the same lists.
   Row<double>* searched_positions;

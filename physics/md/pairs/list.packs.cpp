@@ -9,33 +9,25 @@ namespace lilliput::md {
 
 class ListBuilder::Room {
  public:
-  explicit Room(int slots) : reached_(slots) {}
+  explicit Room(int slots) : reached_(slots), marks_(slots) {}
 
   BlockCollector& reached() { return reached_; }
 
   template <class Real>
   void build(const Search<Real>& search, Clock clock, int cluster) {
     const PairList& list = search.list;
-    place_marks_.resize(list.slot_count());
-    slot_marks_.resize(list.slot_count());
-    for_each_mark(search, cluster, [&](int slot, int bits) {
-      slot_marks_[slot] |= bits;
-      place_marks_[search.sorted.slot_places[slot]] = 1;
-    });
+    mark_exclusions(search, cluster);
     prefetch_list(list, cluster);
     reached_.add(cluster * cluster_size, cluster * cluster_size);
     find_neighbours(search.sorted, {search.sorted, clock.control->cell, search.radius, cluster});
     const int count = masked_.count + typed_.count + plain_.count;
     if (count <= list.capacity) {
-      write_list(list, cluster, count);
+      write_list(list, search.sorted.slot_places, cluster, count);
     } else {
       list.heads[cluster] = {};
       report_overflow(clock, count);
     }
-    for_each_mark(search, cluster, [&](int slot, int /*bits*/) {
-      slot_marks_[slot] = 0;
-      place_marks_[search.sorted.slot_places[slot]] = 0;
-    });
+    for (const int place : marked_) marks_[place] = 0;
   }
 
  private:
@@ -54,33 +46,49 @@ class ListBuilder::Room {
     }
   }
 
-  /// The bits of the members that exclude each slot, and a mark on the members themselves.
-  template <class Real, class Mark>
-  static void for_each_mark(const Search<Real>& search, int cluster, const Mark& mark) {
+  /// The bits of the members that exclude each place, and a mark on the members themselves.
+  template <class Real>
+  void mark_exclusions(const Search<Real>& search, int cluster) {
     const auto [starts, partners] = search.exclusions;
+    const int* const atoms = search.list.slot_atoms + Index{cluster} * cluster_size;
+    const Anchor* const anchors = search.atoms.anchors;
+    const int* const places = search.sorted.slot_places;
+    int count = cluster_size;
     for (int member = 0; member < cluster_size; ++member) {
-      const int atom = search.list.slot_atoms[cluster * cluster_size + member];
-      mark(cluster * cluster_size + member, 0);
-      for (int i = starts[atom]; i < starts[atom + 1]; ++i) {
-        mark(search.atoms.anchors[partners[i]].slot, 1 << member);
+      count += starts[atoms[member] + 1] - starts[atoms[member]];
+    }
+    marked_.resize(count);
+    int* next = marked_.data();
+    int* const marks = marks_.data();
+    for (int member = 0; member < cluster_size; ++member) {
+      marks[*next++ = cluster * cluster_size + member] |= 1 << cluster_size;
+      for (int i = starts[atoms[member]], end = starts[atoms[member] + 1]; i < end; ++i) {
+        marks[*next++ = places[anchors[partners[i]].slot]] |= 1 << member;
       }
     }
   }
 
+  /// The lanes take up to eight rows at a time, and as many columns of each as they can.
   void find_neighbours(const SortedAtoms& sorted, const Neighbourhood& around) {
+    constexpr int rows = min(lanes, 8);
+    const Ints lane_row = Ints::generate([](int lane) { return lane % rows; });
+    const Ints lane_column = Ints::generate([](int lane) { return lane / rows; });
     stretches_.clear();
-    std::size_t candidates = 0;
     for (int c = -1; c <= 1; ++c) {
       if (!around.reaches(c)) continue;
-      for (int y = around.first_row(c), last = around.last_row(c); y <= last; ++y) {
-        const ColumnRow row = around.row(c, y);
-        for (int x = row.first; x <= row.last; ++x) {
-          const Stretch& stretch = stretches_.emplace_back(around.stretch(row, x));
-          if (stretch.end <= stretch.begin) continue;
-          candidates += stretch.end - stretch.begin;
-          reached_.add(stretch.begin, stretch.end - 1);
+      for (int y = around.first_row(c), last = around.last_row(c); y <= last; y += rows) {
+        const auto row = around.row<Floats>(c, min(lane_row + y, Ints(last)));
+        for (Ints x = row.first + lane_column;; x += lanes / rows) {
+          const Mask exists = (x <= row.last) & (lane_row + y <= last);
+          if (!any(exists)) break;
+          add_stretches(around.stretch(row, min(x, row.last)), exists);
         }
       }
+    }
+    std::size_t candidates = 0;
+    for (const Stretch<>& stretch : stretches_) {
+      candidates += stretch.end - stretch.begin;
+      reached_.add(stretch.begin, stretch.end - 1);
     }
     for (Part* part : {&masked_, &typed_, &plain_}) {
       if (part->codes.size() < candidates + lanes) part->codes.resize(candidates + lanes);
@@ -88,13 +96,24 @@ class ListBuilder::Room {
     test_candidates(sorted, around);
   }
 
+  void add_stretches(const Stretch<Floats, Ints>& all, Mask exists) {
+    for (auto left = (exists & (all.begin < all.end)).bits(); left != 0; left &= left - 1) {
+      const int lane = lowest_bit(left);
+      Stretch<>& one = stretches_.emplace_back();
+      one = {all.begin[lane],
+             all.end[lane],
+             all.shift_code[lane],
+             {all.offset.x[lane], all.offset.y[lane], all.offset.z[lane]}};
+    }
+  }
+
   LILLIPUT_HOT_LOOP void test_candidates(const SortedAtoms sorted, const Neighbourhood& around) {
     const Ints lane = Ints::generate([](int i) { return i; });
-    const int* const marks = place_marks_.data();
+    const int* const marks = marks_.data();
     int* masked = masked_.codes.data();
     int* typed = typed_.codes.data();
     int* plain = plain_.codes.data();
-    for (const Stretch stretch : stretches_) {
+    for (const Stretch<> stretch : stretches_) {
       for (int place = stretch.begin; place < stretch.end; place += lanes) {
         const Vec3<Floats> at{Floats::load(sorted.x + place), Floats::load(sorted.y + place),
                               Floats::load(sorted.z + place)};
@@ -114,7 +133,7 @@ class ListBuilder::Room {
     plain_.count = static_cast<int>(plain - plain_.codes.data());
   }
 
-  void write_list(const PairList list, int cluster, int count) const {
+  void write_list(const PairList list, const int* places, int cluster, int count) const {
     int* const entries = list.entries + Index{cluster} * list.capacity;
     int* const details = list.details + Index{cluster} * list.capacity;
     int* end = entries;
@@ -126,21 +145,24 @@ class ListBuilder::Room {
     const int masked = masked_.count;
     const int typed = masked + typed_.count;
     for (int i = 0; i < masked; ++i) {
-      const int slot = entries[i] & entry::slot_mask;
-      details[i] = detail_word::make(list.slot_types[slot], slot_marks_[slot], entries[i], cluster);
+      const int code = masked_.codes[i];
+      const int slot = code & entry::slot_mask;
+      details[i] =
+          detail_word::make(list.slot_types[slot], marks_[places[slot]] & 0xff, code, cluster);
     }
-    for (int i = masked; i < round_up(typed, lanes); ++i) {
-      details[i] = list.slot_types[entries[i] & entry::slot_mask];
-    }
+    const int* const codes = typed_.codes.data();
+    for (int i = masked; i < typed; ++i)
+      details[i] = list.slot_types[codes[i - masked] & entry::slot_mask];
+    std::fill(details + typed, details + round_up(typed, lanes), 0);
     const int* members = list.slot_types + Index{cluster} * cluster_size;
     const auto untyped = static_cast<int>(std::count(members, members + cluster_size, 0));
     list.heads[cluster] = {masked, typed, count, cluster_size - untyped};
   }
 
   BlockCollector reached_;
-  std::vector<std::uint8_t> slot_marks_;
-  std::vector<int> place_marks_;
-  std::vector<Stretch> stretches_;
+  std::vector<int> marks_;   ///< by place
+  std::vector<int> marked_;  ///< those places
+  std::vector<Stretch<>> stretches_;
   alignas(64) Part masked_;
   Part typed_, plain_;
 };

@@ -7,19 +7,21 @@
 namespace lilliput::md {
 
 /// The columns that lie side by side along x, in one image along b and c.
+template <class F = float, class Int = int>
 struct ColumnRow {
-  int first, last;  ///< numbered through the images
-  int y;            ///< within the brick
-  int images_b, images_c;
-  int order;     ///< below, at or above zero as the row comes before, with or after the cluster's
-  float gap_y2;  ///< the square of its distance along y
+  Int first, last;  ///< numbered through the images
+  Int y;            ///< within the brick
+  Int images_b, images_c;
+  Int order;  ///< below, at or above zero as the row comes before, with or after the cluster's
+  F gap_y2;   ///< the square of its distance along y
 };
 
 /// The places of one column that could be in range, and the way from them to the cluster's centre.
+template <class F = float, class Int = int>
 struct Stretch {
-  int begin, end;
-  int shift_code;
-  Vec3<float> offset;
+  Int begin, end;
+  Int shift_code;
+  Vec3<F> offset;
 };
 
 class Neighbourhood {
@@ -45,30 +47,36 @@ class Neighbourhood {
   LILLIPUT_INLINE int first_row(int c) const { return row_at(c, -half_.y - radius_); }
   LILLIPUT_INLINE int last_row(int c) const { return row_at(c, half_.y + radius_); }
 
-  LILLIPUT_INLINE ColumnRow row(int c, int number) const {
-    const int b = image_of(number, sorted_.columns_y);
-    const Vec3<float> centre = centre_ - edges_.combine(Vec3<int>{0, b, c}.as<float>());
-    const int y = number - b * sorted_.columns_y;
-    const float gap_y = gap(centre.y, half_.y, y, width_y_);
-    const float reach = half_.x + sqrt(max(radius_ * radius_ - gap_y * gap_y, 0.0F));
-    const int order = number != column_y_ ? number - column_y_ : c;
-    const int first = max(round_down((centre.x - reach) * bins_per_length_.x),
-                          order < 0 ? column_x_ + 1 : column_x_);
-    return {first,        round_down((centre.x + reach) * bins_per_length_.x), y, b, c, order,
+  /// Each lane of `number` has a row of its own.
+  template <class F = float, class Int>
+  LILLIPUT_INLINE ColumnRow<F, Int> row(int c, Int number) const {
+    const Int b = image_of(number, sorted_.columns_y);
+    const Vec3<F> centre = centre_from<F>(Vec3<Int>{0, b, c});
+    const Int y = number - b * sorted_.columns_y;
+    const F gap_y = gap(centre.y, half_.y, y, width_y_);
+    const F reach = half_.x + sqrt(max(radius_ * radius_ - gap_y * gap_y, F(0)));
+    const Int order = select(number != column_y_, number - column_y_, Int(c));
+    const Int first = max(Int(floor((centre.x - reach) * bins_per_length_.x)),
+                          select(order < 0, Int(column_x_ + 1), Int(column_x_)));
+    return {first,        Int(floor((centre.x + reach) * bins_per_length_.x)), y, b, c, order,
             gap_y * gap_y};
   }
 
-  LILLIPUT_INLINE Stretch stretch(const ColumnRow& row, int number) const {
-    const Vec3<int> shift{image_of(number, sorted_.columns_x), row.images_b, row.images_c};
-    const int x = number - shift.x * sorted_.columns_x;
-    const Vec3<float> centre = centre_ - edges_.combine(shift.as<float>());
-    const float gap_x = gap(centre.x, half_.x, x, width_x_);
-    const float reach = half_.z + sqrt(max(radius_ * radius_ - row.gap_y2 - gap_x * gap_x, 0.0F));
-    const int* starts =
-        sorted_.layer_starts + (x * sorted_.columns_y + row.y) * (sorted_.layers + 1);
-    const bool own = number == column_x_ && row.order == 0;
-    const int begin = own ? cluster_ * cluster_size : starts[layer_at(centre.z - reach, 0)];
-    return {begin, starts[layer_at(centre.z + reach, 1)], entry::shift_code(shift), -centre};
+  template <class F, class Int>
+  LILLIPUT_INLINE Stretch<F, Int> stretch(const ColumnRow<F, Int>& row, Int number) const {
+    const Vec3<Int> shift{image_of(number, sorted_.columns_x), row.images_b, row.images_c};
+    const Int x = number - shift.x * sorted_.columns_x;
+    const Vec3<F> centre = centre_from<F>(shift);
+    const F gap_x = gap(centre.x, half_.x, x, width_x_);
+    const F reach = half_.z + sqrt(max(radius_ * radius_ - row.gap_y2 - gap_x * gap_x, F(0)));
+    const Int bottom = (x * sorted_.columns_y + row.y) * (sorted_.layers + 1);
+    const auto start_of_layer = [&](F z, int beyond) {
+      const Int layer = Int(floor(z * bins_per_length_.z)) + beyond;
+      return gather(sorted_.layer_starts, bottom + max(Int(0), min(layer, Int(sorted_.layers))));
+    };
+    const auto is_own = ((number - column_x_) | row.order) == 0;
+    return {select(is_own, Int(cluster_ * cluster_size), start_of_layer(centre.z - reach, 0)),
+            start_of_layer(centre.z + reach, 1), entry::shift_code(shift), -centre};
   }
 
   /// Whether a point, relative to the centre, is within the radius of any member:
@@ -84,30 +92,29 @@ class Neighbourhood {
   }
 
  private:
-  LILLIPUT_INLINE static int round_down(float x) { return static_cast<int>(floor(x)); }
-
   /// Floor division, for a quotient of -3 to 3.
-  LILLIPUT_INLINE static int image_of(int number, int count) {
-    int image = 0;
+  template <class Int>
+  LILLIPUT_INLINE static Int image_of(Int number, int count) {
+    Int image(3);
     LILLIPUT_UNROLL
-    for (int n = 0; n < 3; ++n) {
-      image += static_cast<int>(number >= (n + 1) * count) - static_cast<int>(number < -n * count);
-    }
+    for (int n = -2; n <= 3; ++n) image += (number - n * count) >> 31;
     return image;
   }
 
-  LILLIPUT_INLINE static float gap(float centre, float half, int column, float width) {
-    const float middle = (static_cast<float>(column) + 0.5F) * width;
-    return max(abs(middle - centre) - half - 0.5F * width, 0.0F);
+  template <class F, class Int>
+  LILLIPUT_INLINE static F gap(F centre, float half, Int column, float width) {
+    return max(abs((F(column) + 0.5F) * width - centre) - half - 0.5F * width, F(0));
+  }
+
+  /// As seen from another image of the brick.
+  template <class F, class Int>
+  LILLIPUT_INLINE Vec3<F> centre_from(const Vec3<Int>& image) const {
+    return centre_.as<F>() - edges_.combine(image.template as<F>());
   }
 
   LILLIPUT_INLINE int row_at(int c, float distance) const {
     const float y = centre_.y + distance - static_cast<float>(c) * edges_.cy;
-    return round_down(y * bins_per_length_.y);
-  }
-
-  LILLIPUT_INLINE int layer_at(float z, int beyond) const {
-    return max(0, min(round_down(z * bins_per_length_.z) + beyond, sorted_.layers));
+    return static_cast<int>(floor(y * bins_per_length_.y));
   }
 
   LILLIPUT_INLINE void enclose_members() {

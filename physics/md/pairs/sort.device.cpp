@@ -82,6 +82,9 @@ LILLIPUT_INLINE void lay_out_bin(const Search<Real>& search, Control& control, i
   buffers.bin_counts[bin] = 0;
   if (bin < bottom + sorted.layers) return;
 
+  for (int cluster = first_cluster; cluster * cluster_size < place; ++cluster) {
+    sorted.cluster_columns[cluster] = column;
+  }
   for (; place % cluster_size != 0; ++place) buffers.place_atoms[place] = search.atoms.count;
   if (column + 1 == sorted.columns_x * sorted.columns_y) {
     control.cluster_count = place / cluster_size;
@@ -91,13 +94,20 @@ LILLIPUT_INLINE void lay_out_bin(const Search<Real>& search, Control& control, i
   }
 }
 
+LILLIPUT_INLINE SortBuffers::Key key_of(const Anchor* anchors, int atom) {
+  const auto height =
+      static_cast<SortBuffers::Key>(max(bit_cast<int>(anchors[atom].fraction.z), 0));
+  return height << 32 | static_cast<unsigned>(atom);
+}
+
 template <class Real>
 LILLIPUT_INLINE void drop_into_bin(const Search<Real>& search, int atom) {
   const SortedAtoms& sorted = search.sorted;
   const SortBuffers& buffers = search.buffers;
   const auto [bin, rank] = buffers.tickets[atom];
-  buffers.keys[sorted.layer_starts[bin] + rank] = {search.atoms.anchors[atom].fraction.z, atom};
-  if (rank == 0) buffers.row_cluster_counts[bin / (sorted.layers + 1) / sorted.columns_y] = 0;
+  buffers.keys[sorted.layer_starts[bin] + rank] = key_of(search.atoms.anchors, atom);
+  for (int row = atom; row < sorted.columns_x; row += search.atoms.count)
+    buffers.row_cluster_counts[row] = 0;
 }
 
 template <class Real>
@@ -105,17 +115,13 @@ LILLIPUT_INLINE void rank_in_bin(const Search<Real>& search, int atom) {
   const SortedAtoms& sorted = search.sorted;
   const SortBuffers& buffers = search.buffers;
   const int bin = buffers.tickets[atom].bin;
-  const float height = search.atoms.anchors[atom].fraction.z;
+  const SortBuffers::Key key = key_of(search.atoms.anchors, atom);
   const int end = sorted.layer_starts[bin + 1];
   int place = sorted.layer_starts[bin];
-  for (int other = place; other < end; ++other) {
-    const SortBuffers::Key key = buffers.keys[other];
-    place += static_cast<int>(key.height < height || (key.height == height && key.atom < atom));
-  }
-  buffers.place_atoms[place] = atom;
-  if (place % cluster_size == 0) {
-    sorted.cluster_columns[place / cluster_size] = bin / (sorted.layers + 1);
-  }
+  LILLIPUT_NO_UNROLL
+  for (int other = place; other < end; ++other)
+    place += static_cast<int>(buffers.keys[other] < key);
+  buffers.place_atoms[place] = atom | (search.types[atom] != 0 ? SortedAtoms::typed_tag : 0);
 }
 
 template <class Real>
@@ -123,14 +129,17 @@ LILLIPUT_INLINE void fill_slot(const Search<Real>& search, const Cell& cell, int
   const Atoms<Real>& atoms = search.atoms;
   const int first = place - place % cluster_size;
   std::uint32_t typed = 0;
+  LILLIPUT_UNROLL
   for (int member = 0; member < cluster_size; ++member) {
-    typed |= (search.types[search.buffers.place_atoms[first + member]] != 0 ? 1U : 0U) << member;
+    typed |= static_cast<unsigned>(search.buffers.place_atoms[first + member]) >> entry::slot_bits
+                                                                                      << member;
   }
-  const int atom = search.buffers.place_atoms[place];
+  const int atom = search.buffers.place_atoms[place] & entry::slot_mask;
   const int type = search.types[atom];
   const std::uint32_t before = (1U << (place - first)) - 1;
-  const int slot = first + (type != 0 ? count_bits(typed & before)
-                                      : count_bits(typed) + count_bits(~typed & before));
+  // Those with a type come first. A branch here could not be foreseen.
+  const std::uint32_t untyped = (typed >> (place - first) & 1) - 1;
+  const int slot = first + count_bits((typed & before) | (untyped & (typed | before)));
   const Vector home = atoms.in_brick(cell, atom, xyz(atoms.positions[atom]));
   atoms.sites[slot] = atoms.site_of(cell, home, atoms.velocities[atom].w);
   search.sorted.slot_places[slot] = place;
@@ -140,7 +149,8 @@ LILLIPUT_INLINE void fill_slot(const Search<Real>& search, const Cell& cell, int
   search.sorted.y[place] = static_cast<float>(home.y);
   search.sorted.z[place] = static_cast<float>(home.z);
   const bool empty = atom == atoms.count;
-  search.sorted.tags[place] = empty ? -1 : slot | (type != 0 ? SortedAtoms::typed_tag : 0);
+  search.sorted.tags[place] =
+      empty ? -1 : slot | (static_cast<int>(~untyped) & SortedAtoms::typed_tag);
   if (!empty) atoms.anchors[atom].slot = slot;
 }
 
@@ -177,6 +187,12 @@ struct Sort {
   }
 };
 
+template <int Phase = 0, class Real>
+void sort_from(const Exec& exec, const Sort<Real>& sort) {
+  for_each(exec, "md::search::sort", sort.count(Phase), [=](int i) { sort(Phase, i); });
+  if constexpr (Phase + 1 < Sort<Real>::phases) sort_from<Phase + 1>(exec, sort);
+}
+
 }  // namespace
 
 template <class Real>
@@ -186,9 +202,7 @@ void sort_atoms(const Exec& exec, const Search<Real>& search, Clock clock) {
     const int threads = min(search.list.slot_count(), 1024 * parallel_units());
     for_each_in_phases(exec, "md::search::sort", threads, search.phase_counters, sort);
   } else if (sort.wanted()) {
-    for (int phase = 0; phase < Sort<Real>::phases; ++phase) {
-      for_each(exec, "md::search::sort", sort.count(phase), [=](int i) { sort(phase, i); });
-    }
+    sort_from(exec, sort);
   }
 }
 

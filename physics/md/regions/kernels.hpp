@@ -36,9 +36,9 @@ template <class Real>
 void add_bundle_forces(const BondedTerms<Real>& terms, const Bundle& bundle, bool measure,
                        int worker, Target<Real> target);
 
-/// The pair forces hold those of the mesh too, with their weight.
+/// The pair forces hold those of the mesh too, with their weight. Tile `next` will likely follow.
 template <class Real>
-void move_tile(const Motion<Real>& motion, Clock clock, int index, int mesh_weight, bool measure,
-               int worker);
+void move_tile(const Motion<Real>& motion, Clock clock, int index, int next, int mesh_weight,
+               bool measure, int worker);
 
 }  // namespace lilliput::md
