@@ -1,5 +1,6 @@
 # What building Lilliput for a host needs, on a machine without apt:
 #   conda env create -f packaging/environment.yml && conda activate lilliput && ./quickstart test
+# Random123, which is only headers, is not among these: pass -DRandom123_INCLUDE_DIR=ITS/include.
 name: lilliput
 channels: [conda-forge]
 dependencies:
@@ -18,5 +19,4 @@ dependencies:
   - fmt
   - cli11
   - tomlplusplus
-  - random123
   - catch2=2.13

@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <sched.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -46,6 +47,17 @@ void bind_to_cpus(const std::vector<int>& cpus) {
   CPU_ZERO(&set);
   for (const int cpu : cpus) CPU_SET(cpu, &set);
   sched_setaffinity(0, sizeof set, &set);
+}
+
+int own_cache_bytes() {
+  static const int cores = [] {
+    std::set<int> firsts;
+    for (const int cpu : allowed_cpus()) firsts.insert(first_sibling(cpu));
+    return std::max(static_cast<int>(firsts.size()), 1);
+  }();
+  constexpr int of_power8 = 512 * 1024;  // stands in where the system does not tell
+  static const int of_core = static_cast<int>(sysconf(_SC_LEVEL2_CACHE_SIZE));
+  return (of_core > 0 ? of_core : of_power8) / std::clamp(omp_get_max_threads() / cores, 1, 8);
 }
 
 void set_host_threads(int threads) { omp_set_num_threads(threads); }

@@ -12,6 +12,9 @@ std::vector<int> allowed_cpus();
 /// Binds the calling thread, and those that it starts later.
 void bind_to_cpus(const std::vector<int>& cpus);
 
+/// A thread's share of its core's second-level cache: with SMT, up to eight threads divide it.
+int own_cache_bytes();
+
 void set_host_threads(int threads);
 std::string node_name();
 

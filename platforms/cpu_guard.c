@@ -17,8 +17,7 @@
 /* A macro that the compiler leaves undefined turns into its own name, not into "1". */
 #define SPELLING(macro) #macro
 #define IS_SET(macro) (SPELLING(macro)[0] == '1')
-#define NEED_X86(macro, feature) \
-  require(SPELLING(macro)[0] == '1', __builtin_cpu_supports(feature), feature)
+#define NEED_X86(macro, feature) require(IS_SET(macro), __builtin_cpu_supports(feature), feature)
 
 FOR_ANY_CPU static void require(int needed, int present, const char* feature) {
   if (!needed || present) return;

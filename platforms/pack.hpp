@@ -74,18 +74,9 @@ struct Pack {
 
   /// For addresses that are multiples of 16. POWER8 then needs no swap to put lanes in order.
   static Pack load_aligned(const T* values) { return of(load_aligned_vector<Vector>(values)); }
-
-  /// Lane i takes values[i % Count]. Count is 1, 4, 8 or `lanes`.
-  template <int Count>
-  static Pack load_repeated(const T* values) {
-    if constexpr (Count >= lanes) {
-      return load(values);
-    } else if constexpr (Count > 1 && sizeof(T) == sizeof(float)) {
-      return of(Vector(isa::load_repeated<Count>(reinterpret_cast<const float*>(values))));
-    } else {
-      return generate([&](int lane) { return values[lane % Count]; });
-    }
-  }
+  /// The same for packs that a hot loop keeps in memory.
+  static Pack load(const Pack& kept) { return of(load_aligned_vector<Vector>(&kept)); }
+  void store(Pack& kept) const { store_aligned_vector(&kept, vector); }
 
   T operator[](int lane) const { return vector[lane]; }
 

@@ -69,6 +69,27 @@ inline RowVector<std::int64_t> nearest_wide_integers(RowVector<double> values) {
   return {RowVector<std::int64_t>::Vector{at(0), at(1), at(2), at(3)}};
 }
 
+/// Adds `nearest_wide_integers(values)`, and wraps round on overflow.
+template <class T>
+void add_nearest_integers(Row<std::int64_t>& sum, RowVector<T> values) {
+  using Words = RowVector<std::uint64_t>;
+  auto& words = reinterpret_cast<Row<std::uint64_t>&>(sum);
+  (Words::load(words) + bit_cast<Words>(nearest_wide_integers(values))).store(words);
+}
+
+#if defined(__POWER8_VECTOR__) && defined(__LITTLE_ENDIAN__) && !defined(LILLIPUT_SCALAR)
+/// In halves: GCC takes a vector of 32 bytes through the stack.
+inline void add_nearest_integers(Row<std::int64_t>& sum, RowVector<float> values) {
+  using Words = unsigned long long __attribute__((vector_size(16)));
+  const auto add = [](std::int64_t* to, auto two) {
+    store_aligned_vector(to, load_aligned_vector<Words>(to) + Words(vec_signed(two)));
+  };
+  const isa::Floats whole = isa::rint(values.vector);
+  add(&sum.x, vec_doubleh(whole));
+  add(&sum.z, vec_doublel(whole));
+}
+#endif
+
 /// The nearest integers of the same width.
 inline RowVector<std::int32_t> nearest_integers(RowVector<float> values) {
 #if defined(__AVX2__) && defined(__FMA__) && !defined(LILLIPUT_SCALAR)
@@ -217,6 +238,22 @@ class PacksAsRows {
   static constexpr int start_of(int lane) { return lane % 4 * lanes + lane / 4 * 4; }
   alignas(64) T values_[4 * lanes];
 };
+
+/// Calls `use(lane, row)` with each lane's row of the four fields.
+template <class T, class Use>
+void for_each_row(const Row<Pack<T>>& fields, const Use& use) {
+  if constexpr (lanes == 4 && detail::transposes_in_registers<T>) {
+    const Row<Pack<T>> rows = detail::transpose_quads(fields);
+    use(0, RowVector<T>{rows.x.vector});
+    use(1, RowVector<T>{rows.y.vector});
+    use(2, RowVector<T>{rows.z.vector});
+    use(3, RowVector<T>{rows.w.vector});
+  } else {
+    const PacksAsRows<T> rows(fields);
+    LILLIPUT_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) use(lane, rows[lane]);
+  }
+}
 
 /// One lane of a pack that lies in memory, as an index. A load costs less than an extraction.
 inline std::uint32_t lane_in_memory(const Ints& pack, int lane) {

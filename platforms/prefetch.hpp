@@ -4,6 +4,12 @@
 
 namespace lilliput {
 
+#if defined(__powerpc64__)
+inline constexpr int cache_line_bytes = 128;
+#else
+inline constexpr int cache_line_bytes = 64;
+#endif
+
 /// Starts to bring an address into the cache: a host's first level, or a GPU's second.
 LILLIPUT_INLINE void prefetch(const void* address) {
 #if defined(__CUDA_ARCH__)

@@ -46,10 +46,6 @@ inline Floats gather(const float* table, Ints indices) { return Floats{table[ind
 /// Lane i is values[indices[i]].
 inline Floats permute(Floats values, Ints /*indices*/) { return values; }
 
-/// Lane i is values[i % Count], for 1 < Count < lanes.
-template <int Count>
-Floats load_repeated(const float* values) = delete;
-
 /// Each lane from four bytes, the most significant first.
 inline Ints load_big_endian(const void* bytes) {
   const auto* byte = static_cast<const unsigned char*>(bytes);

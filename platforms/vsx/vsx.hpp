@@ -65,10 +65,6 @@ inline Floats permute(Floats values, Ints indices) {
   return vec_perm(values, values, vec_perm(offsets, offsets, first_byte) + within_word);
 }
 
-/// No repeat is shorter than this pack.
-template <int Count>
-Floats load_repeated(const float* values) = delete;
-
 // In big-endian element order the words read right but stand last to first.
 inline Ints load_big_endian(const void* bytes) {
   return vec_reve(Ints(vec_xl_be(0, static_cast<const unsigned char*>(bytes))));

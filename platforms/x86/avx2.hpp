@@ -54,12 +54,6 @@ inline Floats permute(Floats values, Ints indices) {
   return _mm256_permutevar8x32_ps(values, __m256i(indices));
 }
 
-template <int Count>
-Floats load_repeated(const float* values) {
-  static_assert(Count == 4);
-  return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(values));
-}
-
 inline Ints load_big_endian(const void* bytes) {
   const Ints reversed = {0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f,
                          0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f};

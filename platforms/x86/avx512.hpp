@@ -52,16 +52,6 @@ inline Floats permute(Floats values, Ints indices) {
   return _mm512_maskz_permutexvar_ps(every_lane, __m512i(indices), values);
 }
 
-template <int Count>
-Floats load_repeated(const float* values) {
-  static_assert(Count == 4 || Count == 8);
-  if constexpr (Count == 4) {
-    return _mm512_maskz_broadcast_f32x4(every_lane, _mm_loadu_ps(values));
-  } else {
-    return _mm512_maskz_broadcast_f32x8(every_lane, _mm256_loadu_ps(values));
-  }
-}
-
 inline Ints load_big_endian(const void* bytes) {
   const __m512i reversed = _mm512_set4_epi32(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203);
   return Ints(_mm512_shuffle_epi8(_mm512_loadu_si512(bytes), reversed));

@@ -12,14 +12,18 @@ TEMPLATE_TEST_CASE("Rows become packs, and packs rows", "[pack]", float, double,
   for (int i = 0; i < 50; ++i) table[i] = {T(i), T(100 + i), T(200 + i), T(300 + i)};
   const Ints indices = Ints::generate([](int lane) { return 7 * lane % 50; });
   const Row<Pack<T>> fields = look_up(table.data(), indices);
-  const PacksAsRows<T> rows(fields);
   T total = 0;
   for (int lane = 0; lane < lanes; ++lane) {
     total += T(indices[lane]);
     CHECK(fields.x[lane] == T(indices[lane]));
     CHECK(fields.w[lane] == T(300 + indices[lane]));
-    for (int k = 0; k < 4; ++k) CHECK(rows[lane].vector[k] == T(100 * k + indices[lane]));
   }
+  int visited = 0;
+  for_each_row(fields, [&](int lane, RowVector<T> row) {
+    CHECK(lane == visited++);
+    for (int k = 0; k < 4; ++k) CHECK(row.vector[k] == T(100 * k + indices[lane]));
+  });
+  CHECK(visited == lanes);
   for (int k = 0; k < 4; ++k) CHECK(sum_of_rows(fields).vector[k] == total + T(100 * k * lanes));
 }
 
@@ -47,6 +51,10 @@ TEST_CASE("Tables of any size are looked up", "[pack]") {
 TEST_CASE("Rows round to the nearest integers", "[pack]") {
   const auto values = RowVector<float>::of(2.5F, -0.7F, 3.5F, -0x1p30F);
   const std::int64_t expected[4] = {2, -1, 4, -(1 << 30)};
+  Row<std::int64_t> sum{10, 20, 30, 40};
+  add_nearest_integers(sum, values);
+  CHECK(std::vector{sum.x, sum.y, sum.z, sum.w} ==
+        std::vector<std::int64_t>{12, 19, 34, 40 - (1 << 30)});
   for (int k = 0; k < 4; ++k) {
     CHECK(nearest_integers(values).vector[k] == expected[k]);
     CHECK(nearest_wide_integers(values).vector[k] == expected[k]);

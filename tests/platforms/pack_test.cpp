@@ -89,9 +89,6 @@ TEMPLATE_TEST_CASE("Values move between lanes in address order", "[pack]", float
   const Ints backwards = Ints::generate([](int i) { return lanes - 1 - i; });
 
   check_lanes(low, [](int i) { return 1 + i; });
-  check_lanes(P::template load_repeated<1>(&values[3]), [](int /*lane*/) { return 3; });
-  check_lanes(P::template load_repeated<4>(&values[3]), [](int i) { return 3 + i % 4; });
-  check_lanes(P::template load_repeated<8>(&values[3]), [](int i) { return 3 + i % 8; });
   check_lanes(window<1>(low, high), [](int i) { return 2 + i; });
   check_lanes(window<lanes>(low, high), [](int i) { return 1 + lanes + i; });
   check_lanes(exchange<lanes / 2>(low), [](int i) { return 1 + (i ^ lanes / 2); });
