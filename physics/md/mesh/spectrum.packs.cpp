@@ -4,6 +4,7 @@
 
 #include "core/large_vector.hpp"
 #include "physics/md/regions/private_sums.hpp"
+#include "platforms/prefetch.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -83,7 +84,8 @@ template <bool ToWrite, class T>
 void prefetch_all(const T* values, int count) {
   constexpr std::size_t line = 64;
   for (std::size_t byte = 0; byte < count * sizeof(T); byte += line) {
-    __builtin_prefetch(reinterpret_cast<const char*>(values) + byte, ToWrite ? 1 : 0);
+    const char* const address = reinterpret_cast<const char*>(values) + byte;
+    ToWrite ? prefetch_to_write(address) : prefetch(address);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "physics/md/regions/kernels.hpp"
 // The formulas find the packs' overloads by argument.
 #include "physics/md/motion/step.hpp"
+#include "platforms/prefetch.hpp"
 #include "platforms/row_squares.hpp"
 
 namespace lilliput::md {
@@ -54,18 +55,18 @@ class TileMover {
  private:
   void prefetch_rows(const int* atoms) const {
     for (int lane = 0; lane < lanes && atoms[lane] >= 0; ++lane) {
-      __builtin_prefetch(atoms_.anchors + atoms[lane]);
-      __builtin_prefetch(atoms_.images + atoms[lane], 0, 2);
-      __builtin_prefetch(atoms_.positions + atoms[lane], 0, 2);
-      __builtin_prefetch(atoms_.velocities + atoms[lane], 0, 2);
+      prefetch(atoms_.anchors + atoms[lane]);
+      prefetch_far(atoms_.images + atoms[lane]);
+      prefetch_far(atoms_.positions + atoms[lane]);
+      prefetch_far(atoms_.velocities + atoms[lane]);
     }
   }
 
   void prefetch_slots(const int* atoms) const {
     for (int lane = 0; lane < lanes && atoms[lane] >= 0; ++lane) {
       const int slot = atoms_.anchors[atoms[lane]].slot;
-      __builtin_prefetch(atoms_.pair_forces + slot, 1);
-      __builtin_prefetch(atoms_.sites + slot, 1);
+      prefetch_to_write(atoms_.pair_forces + slot);
+      prefetch_to_write(atoms_.sites + slot);
     }
   }
 

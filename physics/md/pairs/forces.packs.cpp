@@ -1,4 +1,5 @@
 #include "physics/md/regions/kernels.hpp"
+#include "platforms/prefetch.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -115,11 +116,11 @@ LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
     const int start = chunk * lanes;
     const auto* const details = reinterpret_cast<const std::int32_t*>(run.details + chunk);
     // Pruning has left about half as many chunks as the list has.
-    __builtin_prefetch(run.next_entries + 2 * start);
-    __builtin_prefetch(run.next_entries + 2 * start + lanes);
+    prefetch(run.next_entries + 2 * start);
+    prefetch(run.next_entries + 2 * start + lanes);
     if (start < head.typed) {
-      __builtin_prefetch(run.next_details + 2 * start);
-      __builtin_prefetch(run.next_details + 2 * start + lanes);
+      prefetch(run.next_details + 2 * start);
+      prefetch(run.next_details + 2 * start + lanes);
     }
     if (start < head.typed || Kind::screening == Screening::exact) {
       // A load of its own: on POWER8 the look-ups' lane order would bring swaps into all that the

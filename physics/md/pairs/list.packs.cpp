@@ -4,6 +4,7 @@
 #include "physics/md/regions/kernels.hpp"
 // The formulas find the packs' overloads by argument.
 #include "physics/md/pairs/neighbourhood.hpp"
+#include "platforms/prefetch.hpp"
 
 namespace lilliput::md {
 
@@ -41,8 +42,8 @@ class ListBuilder::Room {
     const Index first = Index{cluster} * list.capacity;
     constexpr int line = 16;
     for (int i = 0; i < min(typed_.count + plain_.count + 4 * line, list.capacity); i += line) {
-      __builtin_prefetch(list.entries + first + i, 1);
-      if (i < typed_.count + 3 * line) __builtin_prefetch(list.details + first + i, 1);
+      prefetch_to_write(list.entries + first + i);
+      if (i < typed_.count + 3 * line) prefetch_to_write(list.details + first + i);
     }
   }
 
