@@ -69,12 +69,16 @@ inline RowVector<std::int64_t> nearest_wide_integers(RowVector<double> values) {
   return {RowVector<std::int64_t>::Vector{at(0), at(1), at(2), at(3)}};
 }
 
-/// Adds `nearest_wide_integers(values)`, and wraps round on overflow.
-template <class T>
-void add_nearest_integers(Row<std::int64_t>& sum, RowVector<T> values) {
+/// An overflow, as in a run that blows up, wraps round.
+inline void add_words(Row<std::int64_t>& sum, RowVector<std::int64_t> term) {
   using Words = RowVector<std::uint64_t>;
   auto& words = reinterpret_cast<Row<std::uint64_t>&>(sum);
-  (Words::load(words) + bit_cast<Words>(nearest_wide_integers(values))).store(words);
+  (Words::load(words) + bit_cast<Words>(term)).store(words);
+}
+
+template <class T>
+void add_nearest_integers(Row<std::int64_t>& sum, RowVector<T> values) {
+  add_words(sum, nearest_wide_integers(values));
 }
 
 #if defined(__POWER8_VECTOR__) && defined(__LITTLE_ENDIAN__) && !defined(LILLIPUT_SCALAR)

@@ -1,3 +1,4 @@
+#include "physics/md/pairs/narrow_loop.hpp"
 #include "physics/md/regions/kernels.hpp"
 #include "platforms/prefetch.hpp"
 
@@ -22,19 +23,6 @@ template <class Real>
 struct PackChunk : Chunk<Pack<Real>, Ints> {
   const Coefficients<Real>& coefficients;
   Pack<Real> coefficient(int table, int member) const { return coefficients[table][member]; }
-};
-
-/// Part of a cluster's list, on its way through three loops.
-template <class Real>
-struct Run {
-  int begin, chunks;
-  ListHead head;  ///< counted from `begin`
-  // Pruning may write one pack beyond the end.
-  Ints slots[run_length + 1], details[run_length + 1];
-  Pack<Real> x[run_length + 1], y[run_length + 1], z[run_length + 1], charges[run_length + 1];
-  const int *next_entries, *next_details;  ///< of the next list, where this run lies in its own
-  Vec3<Pack<Real>> forces[run_length];
-  RunSums<Pack<Real>> sums;
 };
 
 template <class Real>
@@ -114,7 +102,7 @@ LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
   Coefficients<Real> coefficients;
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
     const int start = chunk * lanes;
-    const auto* const details = reinterpret_cast<const std::int32_t*>(run.details + chunk);
+    const Ints details = run.details[chunk];
     // Pruning has left about half as many chunks as the list has.
     prefetch(run.next_entries + 2 * start);
     prefetch(run.next_entries + 2 * start + lanes);
@@ -123,9 +111,7 @@ LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
       prefetch(run.next_details + 2 * start + lanes);
     }
     if (start < head.typed || Kind::screening == Screening::exact) {
-      // A load of its own: on POWER8 the look-ups' lane order would bring swaps into all that the
-      // chunk's details meet.
-      const Ints types = Ints::load_aligned(details) & detail_word::type_mask;
+      const Ints types = details & detail_word::type_mask;
       const bool half = Kind::screening != Screening::exact && start >= head.masked &&
                         head.typed_members <= cluster_size / 2;
       for (int member = 0; member < (half ? cluster_size / 2 : cluster_size); ++member) {
@@ -136,8 +122,7 @@ LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
       }
     }
     const PackChunk<Real> listed{
-        {{run.x[chunk], run.y[chunk], run.z[chunk], run.charges[chunk]}, Ints::load(details)},
-        coefficients};
+        {{run.x[chunk], run.y[chunk], run.z[chunk], run.charges[chunk]}, details}, coefficients};
     run.forces[chunk] = interact<Kind>(model, members, head, start, listed, run.sums);
   }
 }
@@ -145,7 +130,8 @@ LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
 template <class Real>
 LILLIPUT_HOT_LOOP void pair_scatter_loop(const Run<Real>& run, int cluster, Target<Real> target) {
   for (int chunk = 0; chunk < run.chunks; ++chunk) {
-    target.add([&](int lane) { return lane_in_memory(run.slots[chunk], lane); }, run.forces[chunk]);
+    target.add([&](int lane) { return lane_in_memory(run.slots[chunk], lane); },
+               run.force_on(chunk));
   }
   for (int i = 0; i < cluster_size; ++i) {
     target.add(cluster * cluster_size + i, sum_of_rows(run.sums.forces[i].with(Real(0))) *
@@ -184,7 +170,11 @@ void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, Tallie
     if constexpr (lanes == 16 && std::is_same_v<Real, float>) {
       prune(members, pairs.model.cutoff2, list.empty_slot(0), run);
     }
-    pair_loop<Kind>(pairs.model, members, run);
+    if constexpr (lanes == 4 && std::is_same_v<Real, float>) {
+      narrow_pair_loops<Kind>(pairs.model, members, run);
+    } else {
+      pair_loop<Kind>(pairs.model, members, run);
+    }
     if (Kind::measure && tallied.energies) {
       tallies.add(Term::coulomb, worker, sum(run.sums.coulomb));
       tallies.add(Term::lennard_jones, worker, sum(run.sums.lennard_jones));

@@ -17,13 +17,6 @@ Vector sum_of(const Vec3<Pack<Real>>& packs) {
   return {sum(packs.x), sum(packs.y), sum(packs.z)};
 }
 
-/// Wraps round, as a blown-up run may.
-inline void add_words(ForceSum& sum, RowVector<std::int64_t> term) {
-  using Words = RowVector<std::uint64_t>;
-  auto& words = reinterpret_cast<Row<std::uint64_t>&>(sum);
-  (Words::load(words) + bit_cast<Words>(term)).store(words);
-}
-
 /// Where one worker's forces go.
 template <class Real>
 struct Target {
@@ -31,14 +24,13 @@ struct Target {
 
   /// `force` is already scaled to the fixed point.
   void add(std::uint32_t row, RowVector<Real> force) const {
-    add_words(rows[row], nearest_wide_integers(force));
+    add_nearest_integers(rows[row], force);
   }
 
   template <class RowOf>
   void add(const RowOf& row_of, const Vec3<Pack<Real>>& force) const {
-    const PacksAsRows<Real> scaled((force * Real(FixedForce<Real>::scale)).with(Real(0)));
-    LILLIPUT_UNROLL
-    for (int lane = 0; lane < lanes; ++lane) add(row_of(lane), scaled[lane]);
+    for_each_row((force * Real(FixedForce<Real>::scale)).with(Real(0)),
+                 [&](int lane, RowVector<Real> scaled) { add(row_of(lane), scaled); });
   }
 };
 
