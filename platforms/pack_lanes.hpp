@@ -62,6 +62,10 @@ Pack<T> shuffle(Pack<T> a, Pack<T> b) {
 template <int Offset, class T>
 Pack<T> window(Pack<T> low, Pack<T> high) {
   static_assert(Offset >= 0 && Offset <= lanes);
+#if defined(LILLIPUT_ISA_WINDOW)
+  if constexpr (std::is_same_v<T, float> && Offset % lanes != 0)
+    return Floats::of(isa::window<Offset>(low.vector, high.vector));
+#endif
   return shuffle<detail::Window<Offset>>(low, high);
 }
 

@@ -104,7 +104,7 @@ void add_shot(const Problem& problem, const ImageOptions* options, const ShotGeo
   const Bytes state = state_floats(domain, earth.physics) * sizeof(float);
   if (state > needs.state) plan.largest_grid = domain.grid.shape;
   at_least(needs.state, state);
-  Bytes fields = keeps_slopes(domain, earth.physics) ? 2 : 0;
+  Bytes fields = 0;
   Bytes per_receiver = sizeof(Footprint) +
                        clock.every(options != nullptr ? 1 : clock.stride).samples * sizeof(float);
   Bytes host = shot.receivers.size() * record.samples * sizeof(float);

@@ -1,4 +1,4 @@
-// How a property of the medium is rounded to 16 bits. `CoefficientAt` in formulas.hpp reads it
+// How a property of the medium is rounded to 16 bits. `Stored` in formulas.hpp reads it
 // back.
 #pragma once
 

@@ -163,7 +163,8 @@ void Domain::add_sides(const Problem& problem, const Plan& plan, const ShotGeome
 void Domain::take_part(Physics physics, bool rounds_snapshots, const std::vector<Box>& active) {
   const bool tilted = physics == Physics::tti;
   const bool has_y = grid.has_axis(y_axis);
-  const int depth = std::max((tilted ? 2 : 1) * stencil.radius, footprint_radius);
+  const int reach = slope_radius(stencil.radius);
+  const int depth = std::max(tilted ? 2 * reach : stencil.radius, footprint_radius);
   const int tile = 1 << tile_bits;
   const int block = rounds_snapshots ? block_length : tile;
   const double face = 2.0 * depth;
@@ -185,10 +186,10 @@ void Domain::take_part(Physics physics, bool rounds_snapshots, const std::vector
   cuts = *chosen;
   part = cuts.part(crew.index());
 
-  const Box whole{{0, 0, free_surface ? -stencil.radius : 0},
+  const Box whole{{0, 0, free_surface ? -reach : 0},
                   {grid.shape[x_axis], grid.shape[y_axis], grid.shape[z_axis]}};
-  filled = tilted ? intersection(dilated(part, stencil.radius), whole) : part;
-  // Slopes are written in the halo too, a whole vector at a time.
+  filled = tilted ? intersection(dilated(part, reach), whole) : part;
+  // Slopes are found in the halo too, a whole vector at a time.
   halo = {depth, has_y ? depth : 0, tilted ? widest_vector : depth};
   layout = layout_of({part.size(x_axis), part.size(y_axis), part.size(z_axis)}, halo);
 }

@@ -23,10 +23,26 @@ struct Line {
 
   [[nodiscard]] LILLIPUT_INLINE Real centre() const { return values[Radius]; }
 
-  [[nodiscard]] LILLIPUT_INLINE Real first_difference(const float* weights) const {
-    Real sum = Real(weights[Radius]) * (values[2 * Radius] - values[0]);
+  /// Moves on by a cell.
+  LILLIPUT_INLINE void push(const Real& head) {
     LILLIPUT_UNROLL
-    for (int k = Radius - 1; k > 0; --k) {
+    for (int k = 0; k < 2 * Radius; ++k) values[k] = values[k + 1];
+    values[2 * Radius] = head;
+  }
+
+  /// Loads all but the head of the line through `cell`, one place too far on.
+  template <class Lanes>
+  LILLIPUT_INLINE void prime(const float* cell, Index stride) {
+    LILLIPUT_UNROLL
+    for (int k = -Radius; k < Radius; ++k) values[Radius + k + 1] = Lanes::load(cell + k * stride);
+  }
+
+  /// Takes in `Reach` values on each side, as does the next.
+  template <int Reach = Radius>
+  [[nodiscard]] LILLIPUT_INLINE Real first_difference(const float* weights) const {
+    Real sum = Real(weights[Reach]) * (values[Radius + Reach] - values[Radius - Reach]);
+    LILLIPUT_UNROLL
+    for (int k = Reach - 1; k > 0; --k) {
       sum += Real(weights[k]) * (values[Radius + k] - values[Radius - k]);
     }
     return sum;
@@ -50,36 +66,66 @@ struct FieldAt {
   LILLIPUT_INLINE auto operator()(const Cell& cell) const { return Lanes::load(field + cell.at); }
 };
 
-/// Reads a property of the medium; `Once` if no other cell will ask for the same value.
-template <class Lanes, bool Packed, bool Once = false>
-struct CoefficientAt {
-  const Coefficients& medium;
-  const Coefficient& property;
+/// A property of the medium as it lies in memory. Reading it and decoding it are apart, so that a
+/// GPU thread can do other work while it waits.
+template <class Lanes, Storage Format>
+struct Stored {
+  using Real = typename Lanes::Real;
 
-  LILLIPUT_INLINE auto operator()(const Cell& cell) const {
-    using Real = typename Lanes::Real;
-    if constexpr (Packed) {
-      const auto code = Lanes::load_codes(property.codes + cell.at);
-      const Real tile_scale =
-          Lanes::load(property.tile_scales +
-                      medium.tiles.offset(cell.x >> tile_bits, cell.y >> tile_bits, cell.z));
-      const auto small_float = bit_cast<Real>((code << medium.shift) & medium.mask);
-      return Real(code) * tile_scale + (small_float * Real(property.scale) + Real(property.offset));
-    } else if constexpr (Once) {
-      return Lanes::load_once(property.values + cell.at);
+  decltype(Lanes::load_codes(nullptr)) codes;
+  Real floats;  ///< the values themselves, or their tile's scales
+
+  /// `Once` if no other cell will ask for the same value.
+  template <bool Once>
+  LILLIPUT_INLINE void read(const Coefficients& medium, const Coefficient& property,
+                            const Cell& cell, bool is_new_tile = true) {
+    if constexpr (Format == Storage::floats) {
+      const float* const values = property.values + cell.at;
+      floats = Once ? Lanes::load_once(values) : Lanes::load(values);
     } else {
-      return Lanes::load(property.values + cell.at);
+      codes = Lanes::load_codes(property.codes + cell.at);
     }
+    if (Format == Storage::fixed_point && is_new_tile) {
+      floats = Lanes::load(property.tile_scales +
+                           medium.tiles.offset(cell.x >> tile_bits, cell.y >> tile_bits, cell.z));
+    }
+  }
+
+  [[nodiscard]] LILLIPUT_INLINE Real decoded(const Coefficients& medium,
+                                             const Coefficient& property) const {
+    if (Format == Storage::floats) return floats;
+    const auto code = Lanes::widen(codes);
+    if (Format == Storage::fixed_point) return Real(code) * floats;
+    return bit_cast<Real>((code << medium.shift) & medium.mask) * Real(property.scale) +
+           Real(property.offset);
   }
 };
 
-/// Reads the product of two things.
-template <class One, class Other>
-struct ProductAt {
-  One one;
-  Other other;
+/// Reads a property and decodes it at once.
+template <class Lanes, Storage Format, bool Once = false>
+LILLIPUT_INLINE auto value_of(const Coefficients& medium, const Coefficient& property,
+                              const Cell& cell) {
+  Stored<Lanes, Format> stored;
+  stored.template read<Once>(medium, property, cell);
+  return stored.decoded(medium, property);
+}
 
-  LILLIPUT_INLINE auto operator()(const Cell& cell) const { return one(cell) * other(cell); }
+/// What the update of a cell in an anisotropic medium reads, besides the present fields.
+template <class Lanes, Storage Format>
+struct Coupling {
+  typename Lanes::Real p_before, q_before;
+  Stored<Lanes, Format> courant, stretch, anellipticity;
+  float friction_along_x;
+
+  LILLIPUT_INLINE void read(const Step& step, const Cell& cell, bool is_new_tile = true) {
+    const Coefficients& medium = step.medium;
+    p_before = Lanes::load_once(step.p_next + cell.at);
+    q_before = Lanes::load_once(step.q_next + cell.at);
+    courant.template read<true>(medium, medium.courant, cell, is_new_tile);
+    stretch.template read<true>(medium, medium.stretch, cell, is_new_tile);
+    anellipticity.template read<true>(medium, medium.anellipticity, cell, is_new_tile);
+    friction_along_x = step.layers[x_axis].friction[cell.x];
+  }
 };
 
 /// Where the layers across `Axis` keep their numbers for a cell that lies in one of them.
@@ -118,8 +164,8 @@ LILLIPUT_INLINE bool lies_in_layer(const Step& step, const Cell& cell) {
   return may && LayerMemory<Axis>::holds(step, cell);
 }
 
-/// The work of one sweep at one cell.
-template <class Lanes, int Radius, bool Packed, Layers Possible = Layers::all>
+/// The work of one sweep at one cell. `Flat` if the grid is known to have no y.
+template <class Lanes, int Radius, Storage Format, Layers Possible = Layers::all, bool Flat = false>
 class Update {
  public:
   using Real = typename Lanes::Real;
@@ -128,13 +174,18 @@ class Update {
 
   LILLIPUT_INLINE Update(const Step& step, const Cell& cell) : step_(step), cell_(cell) {}
 
-  /// The traversal brings p along x, which a GPU thread has in its registers.
-  template <Sweep Kind>
+  /// A whole step, but for TTI. The traversal brings p along x, which a GPU thread has in its
+  /// registers.
+  template <Physics Kind>
   LILLIPUT_INLINE void apply(const Values& p_along_x) const {
-    if constexpr (Kind == Sweep::isotropic) isotropic(p_along_x);
-    if constexpr (Kind == Sweep::vertical) vertical(p_along_x);
-    if constexpr (Kind == Sweep::slopes) slopes(p_along_x);
-    if constexpr (Kind == Sweep::tilted) tilted(p_along_x);
+    if constexpr (Kind == Physics::isotropic) isotropic(p_along_x);
+    if constexpr (Kind == Physics::vti) vertical(p_along_x);
+  }
+
+  /// As the layers see it. Steps their memory, so call it once for a cell.
+  [[nodiscard]] LILLIPUT_INLINE Real laplacian(const Values& p_along_x) const {
+    const Curvatures p = curvatures(p_along_x, step_.p);
+    return p.horizontal + p.vertical;
   }
 
   template <int Axis, class Read>
@@ -158,41 +209,36 @@ class Update {
     return cut_line(aligned, std::make_integer_sequence<int, 2 * Radius + 1>{});
   }
 
-  /// The second derivative as the layers see it. Steps their memory, so call it once for a cell.
+  /// What a layer adds to the second derivative. Steps its memory, so call it once for a cell.
   template <int Axis>
-  [[nodiscard]] LILLIPUT_INLINE Real curvature(const Values& values) const {
+  [[nodiscard]] LILLIPUT_INLINE Real layer_term(const Values& values) const {
     const Real plain = values.second_difference(step_.second[Axis]);
-    return in_layer<Axis>() ? stretched<Axis>(plain, values) : plain;
+    return stretched<Axis>(plain, values) - plain;
   }
 
-  struct Coupling {
-    Real p_before, q_before, q, courant, stretch, anellipticity, friction;
-  };
-
-  [[nodiscard]] LILLIPUT_INLINE Coupling load_coupling(Real q) const {
-    return {Lanes::load_once(step_.p_next + cell_.at),
-            Lanes::load_once(step_.q_next + cell_.at),
-            q,
-            property(step_.medium.courant),
-            property(step_.medium.stretch),
-            property(step_.medium.anellipticity),
-            profile<x_axis>(step_.layers[x_axis].friction) +
-                profile<z_axis>(step_.layers[z_axis].friction) +
-                profile<y_axis>(step_.layers[y_axis].friction)};
+  /// The part of the friction that does not depend on x.
+  [[nodiscard]] LILLIPUT_INLINE Real friction_in_plane() const {
+    return profile<z_axis>(step_.layers[z_axis].friction) +
+           profile<y_axis>(step_.layers[y_axis].friction);
   }
 
   /// p_tt = vp^2 [(1 + 2 epsilon) H p + s V q] and q_tt = vp^2 [s H p + V q], s^2 = 1 + 2 delta.
   /// With 1 + 2 epsilon as s^2 + anellipticity, no rounding can make the system indefinite.
   /// Friction acts on p - s q outside the model, where that is mostly the shear artefact, and in
   /// elliptic cells, where it is rounding error that nothing else holds back.
-  LILLIPUT_INLINE void couple(const Coupling& at, Real p, Real across_p, Real axial_q) const {
-    const Real shared = at.stretch * across_p + axial_q;
-    leap(step_.q_next, at.q, at.q_before, at.courant * shared);
-    const Real friction =
-        at.friction + max(Real(0.05F) - Real(1e4F) * at.anellipticity, Real(0.0F));
-    const Real shear_rate = (p - at.p_before) - at.stretch * (at.q - at.q_before);
+  LILLIPUT_INLINE void couple(const Coupling<Lanes, Format>& at, Real plane_friction, Real p,
+                              Real q, Real across_p, Real axial_q) const {
+    const Coefficients& medium = step_.medium;
+    const Real courant = at.courant.decoded(medium, medium.courant);
+    const Real stretch = at.stretch.decoded(medium, medium.stretch);
+    const Real anellipticity = at.anellipticity.decoded(medium, medium.anellipticity);
+    const Real shared = stretch * across_p + axial_q;
+    leap(step_.q_next, q, at.q_before, courant * shared);
+    const Real friction = plane_friction + Real(at.friction_along_x) +
+                          max(Real(0.05F) - Real(1e4F) * anellipticity, Real(0.0F));
+    const Real shear_rate = (p - at.p_before) - stretch * (q - at.q_before);
     leap(step_.p_next, p, at.p_before,
-         at.courant * (at.stretch * shared + at.anellipticity * across_p) - friction * shear_rate);
+         courant * (stretch * shared + anellipticity * across_p) - friction * shear_rate);
   }
 
  private:
@@ -210,39 +256,11 @@ class Update {
 
   /// With a vertical axis, H p = p_xx + p_yy and V q = q_zz.
   LILLIPUT_INLINE void vertical(const Values& p_along_x) const {
-    const Coupling coupling = load_coupling(Lanes::load(step_.q + cell_.at));
+    Coupling<Lanes, Format> coupling;
+    coupling.read(step_, cell_);
     const Curvatures both = curvatures(p_along_x, step_.q);
-    couple(coupling, p_along_x.centre(), both.horizontal, both.vertical);
-  }
-
-  /// n . grad of both fields, where n is the symmetry axis.
-  LILLIPUT_INLINE void slopes(const Values& p_along_x) const {
-    const Field p{step_.p};
-    const Field q{step_.q};
-    const Real nx = axis<x_axis>()(cell_);
-    const Real nz = axis<z_axis>()(cell_);
-    Real of_p = nx * p_along_x.first_difference(step_.first[x_axis]) + nz * derivative<z_axis>(p);
-    Real of_q = nx * derivative<x_axis>(q) + nz * derivative<z_axis>(q);
-    if (step_.has_y) {
-      const Real ny = axis<y_axis>()(cell_);
-      of_p += ny * derivative<y_axis>(p);
-      of_q += ny * derivative<y_axis>(q);
-    }
-    Lanes::store(step_.p_slope + cell_.at, of_p);
-    Lanes::store(step_.q_slope + cell_.at, of_q);
-  }
-
-  /// V = div(n n . grad) is minus the slopes' transpose times themselves, and H = laplacian - V.
-  /// Both are then symmetric and never positive, however the tilt varies.
-  LILLIPUT_INLINE void tilted(const Values& p_along_x) const {
-    const Coupling coupling = load_coupling(Lanes::load(step_.q + cell_.at));
-    Real axial_p = flux<x_axis>(step_.p_slope) + flux<z_axis>(step_.p_slope);
-    Real axial_q = flux<x_axis>(step_.q_slope) + flux<z_axis>(step_.q_slope);
-    if (step_.has_y) {
-      axial_p += flux<y_axis>(step_.p_slope);
-      axial_q += flux<y_axis>(step_.q_slope);
-    }
-    couple(coupling, p_along_x.centre(), laplacian(p_along_x) - axial_p, axial_q);
+    couple(coupling, friction_in_plane(), p_along_x.centre(), Lanes::load(step_.q + cell_.at),
+           both.horizontal, both.vertical);
   }
 
   LILLIPUT_INLINE void leap(float* next, Real now, Real before, Real acceleration) const {
@@ -258,18 +276,14 @@ class Update {
                                                       const float* upright) const {
     const Values along_z = line<z_axis>(Field{upright});
     Real yy(0.0F);
-    if (step_.has_y) yy = line<y_axis>(Field{step_.p}).second_difference(step_.second[y_axis]);
+    if (!Flat && step_.has_y)
+      yy = line<y_axis>(Field{step_.p}).second_difference(step_.second[y_axis]);
     Real xx = p_along_x.second_difference(step_.second[x_axis]);
     Real zz = along_z.second_difference(step_.second[z_axis]);
     if (in_layer<z_axis>()) zz = stretched<z_axis>(zz, along_z);
     if (in_layer<x_axis>()) xx = stretched<x_axis>(xx, p_along_x);
-    if (in_layer<y_axis>()) yy = stretched<y_axis>(yy, line<y_axis>(Field{step_.p}));
-    return {xx + yy, zz};
-  }
-
-  [[nodiscard]] LILLIPUT_INLINE Real laplacian(const Values& p_along_x) const {
-    const Curvatures p = curvatures(p_along_x, step_.p);
-    return p.horizontal + p.vertical;
+    if (!Flat && in_layer<y_axis>()) yy = stretched<y_axis>(yy, line<y_axis>(Field{step_.p}));
+    return {Flat ? xx : xx + yy, zz};
   }
 
   /// In a layer, d/dx becomes (1 / s) d/dx with s = 1 + sigma / (alpha + d/dt), and so u'' becomes
@@ -301,25 +315,8 @@ class Update {
     }
   }
 
-  template <int Axis, class Read>
-  [[nodiscard]] LILLIPUT_INLINE Real derivative(const Read& read) const {
-    return line<Axis>(read).first_difference(step_.first[Axis]);
-  }
-
-  /// One term of div(n slope).
-  template <int Axis>
-  [[nodiscard]] LILLIPUT_INLINE Real flux(const float* slope) const {
-    using Product = ProductAt<CoefficientAt<Lanes, Packed>, Field>;
-    return derivative<Axis>(Product{axis<Axis>(), {slope}});
-  }
-
-  template <int Axis>
-  [[nodiscard]] LILLIPUT_INLINE CoefficientAt<Lanes, Packed> axis() const {
-    return {step_.medium, step_.medium.axis[Axis]};
-  }
-
   [[nodiscard]] LILLIPUT_INLINE Real property(const Coefficient& which) const {
-    return CoefficientAt<Lanes, Packed, true>{step_.medium, which}(cell_);
+    return value_of<Lanes, Format, true>(step_.medium, which, cell_);
   }
 
   template <int Axis>

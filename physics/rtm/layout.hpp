@@ -44,10 +44,9 @@ inline constexpr int tile_bits = 2;
 
 /// What the traversal in use asks of rows.
 struct RowRule {
-  int granule;          ///< a row's cells are a multiple of this
-  int alignment;        ///< and its pitch a multiple of this,
-  bool staggered;       ///< an odd one if so, which spreads neighbouring rows over the cache's sets
-  int one_pass_radius;  ///< up to which a 3-D TTI step needs no sweep or arrays for its slopes
+  int granule;     ///< a row's cells are a multiple of this
+  int alignment;   ///< and its pitch a multiple of this,
+  bool staggered;  ///< an odd one if so, which spreads neighbouring rows over the cache's sets
 };
 RowRule row_rule();
 

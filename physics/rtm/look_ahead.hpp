@@ -6,36 +6,28 @@
 
 namespace lilliput::rtm {
 
-template <bool Packed>
+template <Storage Format>
 struct LookAhead {
   const Step& step;
 
-  template <Sweep Kind, int Radius, Layers Possible>
+  template <Physics Kind, int Radius, Layers Possible>
   LILLIPUT_INLINE void for_sweep(const Cell& cell) const {
-    const Index head = cell.at + Radius * step.layout.plane;
-    prefetch(step.p + head);
-    if constexpr (Kind == Sweep::slopes) {
-      prefetch(step.q + head);
-      for_axis(cell.at, cell.at);
-    } else if constexpr (Kind == Sweep::isotropic) {
+    prefetch(step.p + cell.at + Radius * step.layout.plane);
+    if constexpr (Kind == Physics::isotropic) {
       prefetch(step.p_next + cell.at);
       for_property(step.medium.courant, cell.at);
     } else {
       prefetch(step.q + cell.at);
       for_coupling(cell.at);
     }
-    if constexpr (Kind == Sweep::tilted) {
-      prefetch(step.p_slope + head);
-      prefetch(step.q_slope + head);
-      for_axis(head, cell.at);
-    }
-    if constexpr (Kind != Sweep::slopes) for_layers<Possible>(cell);
+    for_layers<Possible>(cell);
   }
 
-  LILLIPUT_INLINE void for_axis(Index along_x, Index others) const {
-    for_property(step.medium.axis[x_axis], along_x);
-    if (step.has_y) for_property(step.medium.axis[y_axis], others);
-    for_property(step.medium.axis[z_axis], others);
+  template <bool HasY>
+  LILLIPUT_INLINE void for_axis(Index at) const {
+    for_property(step.medium.axis[x_axis], at);
+    if (HasY) for_property(step.medium.axis[y_axis], at);
+    for_property(step.medium.axis[z_axis], at);
   }
 
   LILLIPUT_INLINE void for_coupling(Index at) const {
@@ -55,7 +47,7 @@ struct LookAhead {
 
  private:
   LILLIPUT_INLINE static void for_property(const Coefficient& property, Index at) {
-    if constexpr (Packed) {
+    if constexpr (Format != Storage::floats) {
       prefetch(property.codes + at);
     } else {
       prefetch(property.values + at);

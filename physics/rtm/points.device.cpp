@@ -21,13 +21,18 @@ struct CellCode {
 struct OneCell {
   using Real = float;
   LILLIPUT_INLINE static float load(const float* value) { return *value; }
-  LILLIPUT_INLINE static CellCode load_codes(const std::int16_t* code) { return {*code}; }
+  LILLIPUT_INLINE static float load_once(const float* value) { return *value; }
+  LILLIPUT_INLINE static std::int16_t load_codes(const std::int16_t* code) { return *code; }
+  LILLIPUT_INLINE static CellCode widen(std::int16_t code) { return {code}; }
 };
 
 LILLIPUT_INLINE float value_at(const Coefficients& medium, const Coefficient& property,
                                const Cell& cell) {
-  return medium.packed ? CoefficientAt<OneCell, true>{medium, property}(cell)
-                       : CoefficientAt<OneCell, false>{medium, property}(cell);
+  if (medium.storage() == Storage::floats)
+    return value_of<OneCell, Storage::floats>(medium, property, cell);
+  if (medium.storage() == Storage::fixed_point)
+    return value_of<OneCell, Storage::fixed_point>(medium, property, cell);
+  return value_of<OneCell, Storage::small_floats>(medium, property, cell);
 }
 
 /// A source enters p as vp^2 dt^2 does, and q so as to keep q = p / sqrt(1 + 2 delta): the pure

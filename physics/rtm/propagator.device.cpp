@@ -9,7 +9,7 @@
 namespace lilliput::rtm {
 namespace {
 
-void set_weights(Step& step, const Domain& domain) {
+void set_weights(Step& step, const Domain& domain, const Plan& plan) {
   for (int axis = 0; axis < 3; ++axis) {
     const double ratio = domain.grid.spacing[z_axis] / domain.grid.spacing[axis];
     double centre = 0;
@@ -21,6 +21,11 @@ void set_weights(Step& step, const Domain& domain) {
     // Rounded down, as weights with a positive sum would make a constant field grow.
     const auto nearest = static_cast<float>(centre);
     step.second[axis][0] = nearest > centre ? std::nextafter(nearest, 2 * nearest) : nearest;
+    if (step.physics != Physics::tti || !domain.grid.has_axis(axis)) continue;
+    const auto slope = domain.stencil.slope_weights(2 * pi * plan.top_frequency *
+                                                    domain.grid.spacing[axis] / plan.slowest);
+    for (int k = 1; k <= max_slope_radius; ++k)
+      step.slope[axis][k] = static_cast<float>(slope[k] * ratio);
   }
 }
 
@@ -39,7 +44,7 @@ Propagator::Propagator(const Exec& queue, const Problem& problem, const Plan& jo
   step.has_y = domain.grid.has_axis(y_axis);
   step.layout = domain.layout;
   step.medium = medium.coefficients();
-  set_weights(step, domain);
+  set_weights(step, domain, plan);
 
   // Below this angular frequency the layers stop damping, which keeps them stable for ever.
   const double alpha = 0.1 * plan.top_frequency;
@@ -55,10 +60,6 @@ Propagator::Propagator(const Exec& queue, const Problem& problem, const Plan& jo
                          keep(upload(exec, "rtm::layer::slope", absorber.slope)) + start,
                          keep(upload(exec, "rtm::layer::friction", absorber.friction)) + start,
                          nullptr};
-  }
-  if (keeps_slopes(domain, step.physics)) {
-    step.p_slope = keep(zeros<float>(exec, "rtm::slope", step.layout.size)) + step.layout.origin;
-    step.q_slope = keep(zeros<float>(exec, "rtm::slope", step.layout.size)) + step.layout.origin;
   }
 }
 

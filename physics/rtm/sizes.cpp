@@ -30,11 +30,6 @@ std::size_t medium_bytes(const Domain& domain, const EarthModel& earth) {
 
 int wave_fields(Physics physics) { return physics == Physics::isotropic ? 1 : 2; }
 
-bool keeps_slopes(const Domain& domain, Physics physics) {
-  return physics == Physics::tti &&
-         (domain.grid.dimensions == 2 || domain.stencil.radius > row_rule().one_pass_radius);
-}
-
 Index state_floats(const Domain& domain, Physics physics) {
   Index floats = domain.layout.size * 2 * wave_fields(physics);
   for (int axis = 0; axis < 3; ++axis) floats += Absorber(domain, axis).memory_size;

@@ -15,8 +15,6 @@ std::size_t medium_bytes(const Domain& domain, const EarthModel& earth);
 /// Fields that a wave needs at each time level: p, and in an anisotropic medium q.
 int wave_fields(Physics physics);
 
-bool keeps_slopes(const Domain& domain, Physics physics);
-
 /// All that a wavefield needs to go on: two time levels, and the absorbing layers' memory.
 Index state_floats(const Domain& domain, Physics physics);
 

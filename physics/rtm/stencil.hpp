@@ -11,6 +11,11 @@ namespace lilliput::rtm {
 inline constexpr int min_radius = 2;
 inline constexpr int max_radius = 8;
 
+/// Of the first differences along a tilted axis, beside a Laplacian of this radius. Fitted to the
+/// band, they are as accurate as Taylor's of the full radius.
+LILLIPUT_INLINE constexpr int slope_radius(int radius) { return (radius + 3) / 2; }
+inline constexpr int max_slope_radius = slope_radius(max_radius);
+
 /// Weights for a unit spacing, by distance from the centre; `kh` is a wavenumber times the spacing.
 struct Stencil {
   explicit Stencil(int order);
@@ -26,6 +31,10 @@ struct Stencil {
 
   /// The fastest that any signal travels along an axis, over the medium's speed.
   [[nodiscard]] double signal_speed(double courant) const;
+
+  /// First differences of `slope_radius` for waves up to `top_kh`. Their symbol never exceeds the
+  /// root of `squared_wavenumber`, on which the stability of TTI rests.
+  [[nodiscard]] std::array<double, max_slope_radius + 1> slope_weights(double top_kh) const;
 
   int radius;
   std::array<double, max_radius + 1> first{};

@@ -5,6 +5,7 @@
 
 #include "physics/rtm/look_ahead.hpp"
 #include "physics/rtm/quad_lanes.hpp"
+#include "physics/rtm/tilted.hpp"
 #include "platforms/machine.hpp"
 
 namespace lilliput::rtm {
@@ -62,7 +63,7 @@ struct Tiling {
   int blocks = 0;
 };
 
-template <Sweep Kind, int Radius, bool Packed>
+template <Physics Kind, int Radius, Storage Format>
 struct March {
   Step step;
   Tiling tiling;
@@ -80,7 +81,7 @@ struct March {
     if (cell.x >= end || cell.y >= box.high[y_axis] || cell.z >= box.high[z_axis]) return;
     if (cell.z + QuadLanes::count <= box.low[z_axis]) return;
     cell.at = step.layout.offset(cell.x, cell.y, cell.z);
-    if constexpr (Kind == Sweep::isotropic) {
+    if constexpr (Kind == Physics::isotropic) {
       // Here the tests for layers would be a good part of all instructions.
       if (step.has_y &&
           !warp::any(cell.x < step.layers[x_axis].low || end > step.layers[x_axis].high ||
@@ -96,28 +97,32 @@ struct March {
   template <Layers Possible>
   LILLIPUT_INLINE void march(Cell cell, int end) const {
     const Index plane = step.layout.plane;
-    Queue<Radius> queue;
-    queue.prime(step.p + cell.at, plane);
+    Line<QuadLanes::Real, Radius> queue;
+    queue.template prime<QuadLanes>(step.p + cell.at, plane);
     for (; cell.x < end; ++cell.x, cell.at += plane) {
       queue.push(QuadLanes::load(step.p + cell.at + Radius * plane));
-      // The two sweeps of TTI read so much that asking ahead only crowds the cache.
-      if ((Kind == Sweep::isotropic || Kind == Sweep::vertical) && cell.x + 1 < end) {
-        LookAhead<Packed>{step}.template for_sweep<Kind, Radius, Possible>(
+      if (cell.x + 1 < end) {
+        LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(
             {cell.x + 1, cell.y, cell.z, cell.at + plane});
       }
-      Update<QuadLanes, Radius, Packed, Possible>(step, cell).template apply<Kind>(queue);
+      Update<QuadLanes, Radius, Format, Possible>(step, cell).template apply<Kind>(queue);
     }
   }
 };
 
+template <int Radius, Storage Format>
+using IsotropicMarch = March<Physics::isotropic, Radius, Format>;
+template <int Radius, Storage Format>
+using VerticalMarch = March<Physics::vti, Radius, Format>;
+
 }  // namespace
 
-RowRule row_rule() { return {8, 32, false, QuadLanes::count}; }
+RowRule row_rule() { return {8, 32, false}; }
 
-void sweep(const Exec& exec, Sweep kind, const Step& step, const Box& box) {
-  if (kind == Sweep::tilted && step.p_slope == nullptr)
-    return sweep_tilted_in_one_pass(exec, step, box);
-  dispatch<March>(exec, kind, step, box);
+void sweep(const Exec& exec, const Step& step, const Box& box) {
+  if (step.physics == Physics::isotropic) return dispatch<IsotropicMarch>(exec, step, box);
+  if (step.physics == Physics::vti) return dispatch<VerticalMarch>(exec, step, box);
+  sweep_tilted(exec, step, box);
 }
 
 }  // namespace lilliput::rtm

@@ -1,6 +1,7 @@
 // One leapfrog step, as the kernels see it: plain numbers and device pointers.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "physics/rtm/earth_model.hpp"
@@ -10,11 +11,8 @@
 
 namespace lilliput::rtm {
 
-/// A property of the medium. A 16-bit code h stands for
-///
-///     h * (its tile's scale) + (h read as a small float) * scale + offset.
-///
-/// Each format makes one of the two products vanish, so that all share a kernel without branches.
+/// A property of the medium. A 16-bit code h stands for h * (its tile's scale) in `fx16`, and else
+/// for (h read as a small float) * scale + offset.
 struct Coefficient {
   float* values;  ///< fp32
   std::int16_t* codes;
@@ -23,10 +21,17 @@ struct Coefficient {
   float offset;
 };
 
+/// Each has its own kernels.
+enum class Storage : std::uint8_t { floats, fixed_point, small_floats };
+
 struct Coefficients {
-  bool packed;  ///< in 16 bits
-  int shift;    ///< that puts a code's exponent and mantissa where a float has them
-  std::int32_t mask;
+  [[nodiscard]] LILLIPUT_INLINE Storage storage() const {
+    return !packed ? Storage::floats : mask == 0 ? Storage::fixed_point : Storage::small_floats;
+  }
+
+  bool packed;        ///< in 16 bits
+  int shift;          ///< that puts a code's exponent and mantissa where a float has them
+  std::int32_t mask;  ///< of those and its sign; 0 in `fx16`
   Layout tiles;
   Coefficient courant;        ///< (vp dt / h)^2, with h the spacing along z
   Coefficient stretch;        ///< sqrt(1 + 2 delta)
@@ -53,6 +58,7 @@ struct Step {
   Layout layout;
   float first[3][max_radius + 1];  ///< the stencil's weights, for lengths in units of h
   float second[3][max_radius + 1];
+  float slope[3][max_slope_radius + 1];  ///< the shorter first differences of TTI
   Coefficients medium;
   Layer layers[3];
   float fade;  ///< what is left of a layer's memory after one step
@@ -61,31 +67,21 @@ struct Step {
   const float* q;
   float* p_next;  ///< holds the level before `p` on entry
   float* q_next;
-  float* p_slope;  ///< derivatives along the symmetry axis, or null
-  float* q_slope;
 };
 
-/// What a traversal does at each cell. A TTI step is `tilted`, after `slopes` if it keeps them.
-enum class Sweep : std::uint8_t { isotropic, vertical, slopes, tilted };
+/// Queues the step's update of a box, widened along z to whole vectors. Each back end has its own.
+void sweep(const Exec& exec, const Step& step, const Box& box);
 
-/// Queues one sweep over a box, widened along z to whole vectors. Each back end has its own.
-void sweep(const Exec& exec, Sweep kind, const Step& step, const Box& box);
-
-/// Calls `Traversal<kind, radius, packed>::run` with what the step says at run time.
-template <template <Sweep, int, bool> class Traversal, int Radius = min_radius>
-void dispatch(const Exec& exec, Sweep kind, const Step& step, const Box& box) {
+/// Calls `Traversal<radius, storage>::run` with what the step says at run time.
+template <template <int, Storage> class Traversal, int Radius = min_radius>
+void dispatch(const Exec& exec, const Step& step, const Box& box) {
   if constexpr (Radius < max_radius) {
-    if (step.radius > Radius) return dispatch<Traversal, Radius + 1>(exec, kind, step, box);
+    if (step.radius > Radius) return dispatch<Traversal, Radius + 1>(exec, step, box);
   }
-  using Run = void (*)(const Exec&, const Step&, const Box&);
-  constexpr Run runs[4][2] = {
-      {Traversal<Sweep::isotropic, Radius, false>::run,
-       Traversal<Sweep::isotropic, Radius, true>::run},
-      {Traversal<Sweep::vertical, Radius, false>::run,
-       Traversal<Sweep::vertical, Radius, true>::run},
-      {Traversal<Sweep::slopes, Radius, false>::run, Traversal<Sweep::slopes, Radius, true>::run},
-      {Traversal<Sweep::tilted, Radius, false>::run, Traversal<Sweep::tilted, Radius, true>::run}};
-  runs[static_cast<int>(kind)][step.medium.packed ? 1 : 0](exec, step, box);
+  constexpr std::array runs{Traversal<Radius, Storage::floats>::run,
+                            Traversal<Radius, Storage::fixed_point>::run,
+                            Traversal<Radius, Storage::small_floats>::run};
+  runs.at(static_cast<int>(step.medium.storage()))(exec, step, box);
 }
 
 }  // namespace lilliput::rtm

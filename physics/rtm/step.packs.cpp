@@ -2,31 +2,19 @@
 #include <algorithm>
 
 #include "core/launch.hpp"
+#include "physics/rtm/cell_pack.hpp"
 #include "physics/rtm/look_ahead.hpp"
+#include "physics/rtm/tilted.hpp"
+#include "platforms/cores.hpp"
 #include "platforms/denormals.hpp"
 #include "platforms/machine.hpp"
-#include "platforms/pack_lanes.hpp"
 
 namespace lilliput::rtm {
 namespace {
 
-struct PackLanes {
-  using Real = Floats;
-  [[maybe_unused]] static constexpr int count = lanes;
-  /// Every unaligned load of a whole cache line would touch two.
-  static constexpr bool shifts_in_registers = lanes == 16;
-
-  static Real load(const float* values) { return Real::load(values); }
-  static Real load_once(const float* values) { return Real::load(values); }
-  static Ints load_codes(const std::int16_t* codes) {
-    return Ints(Pack<std::int16_t>::load(codes));
-  }
-  static void store(float* values, Real pack) { pack.store(values); }
-};
-
 /// Updates some rows of one plane, and with each asks the cache for the next, or for the first of
 /// the next plane.
-template <Sweep Kind, int Radius, bool Packed, Layers Possible>
+template <Physics Kind, int Radius, Storage Format, Layers Possible>
 LILLIPUT_HOT_LOOP void sweep_rows(const Step& __restrict step, const Box& __restrict rows) {
   const int x = rows.low[x_axis];
   for (int y = rows.low[y_axis]; y < rows.high[y_axis]; ++y) {
@@ -36,20 +24,71 @@ LILLIPUT_HOT_LOOP void sweep_rows(const Step& __restrict step, const Box& __rest
     const Index row = step.layout.offset(x, y, 0);
     const Index next_row = step.layout.offset(next_x, next_y, 0);
     for (int z = rows.low[z_axis]; z < rows.high[z_axis]; z += lanes) {
-      if (lanes == widest_vector || z % widest_vector == 0) {
-        LookAhead<Packed>{step}.template for_sweep<Kind, Radius, Possible>(
+      if (starts_line(z)) {
+        LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(
             {next_x, next_y, z, next_row + z});
       }
-      const Update<PackLanes, Radius, Packed, Possible> update(step, {x, y, z, row + z});
-      update.template apply<Kind>(update.template line<x_axis>(FieldAt<PackLanes>{step.p}));
+      const Update<CellPack, Radius, Format, Possible> update(step, {x, y, z, row + z});
+      update.template apply<Kind>(update.template line<x_axis>(FieldAt<CellPack>{step.p}));
     }
   }
 }
 
+/// The same in 2-D, where arrays often fit a cache and loads bound the loop. So outside the layers,
+/// four rows share those of their neighbours along x.
+template <Physics Kind, int Radius, Storage Format, Layers Possible>
+LILLIPUT_HOT_LOOP void sweep_rows_flat(const Step& __restrict step, const Box& __restrict rows) {
+  constexpr int together = Possible == Layers::none ? 4 : 1;
+  const Index plane = step.layout.plane;
+  for (int x = rows.low[x_axis]; x < rows.high[x_axis]; x += together) {
+    const int count = rows.high[x_axis] - x;
+    for (int z = rows.low[z_axis]; z < rows.high[z_axis]; z += lanes) {
+      const float* const first = step.p + x * plane + z;
+      Line<Floats, Radius> p;
+      p.template prime<CellPack>(first, plane);
+      LILLIPUT_UNROLL
+      for (int i = 0; i < together; ++i) {
+        if (i > 0 && i == count) break;
+        p.push(Floats::load(first + (Radius + i) * plane));
+        const Cell cell{x + i, 0, z, (x + i) * plane + z};
+        Update<CellPack, Radius, Format, Possible, true>(step, cell).template apply<Kind>(p);
+      }
+    }
+  }
+}
+
+/// By the layers that a row may meet.
 struct RowSweeps {
-  void (*inner)(const Step&, const Box&);  ///< for rows that meet layers only at their ends
+  void (*none)(const Step&, const Box&);  ///< in 2-D only
+  void (*inner)(const Step&, const Box&);
   void (*outer)(const Step&, const Box&);
 };
+
+/// Takes the layers apart from the cells between them, a few rows at a time.
+void sweep_flat_strip(const Step& step, const Box& strip, RowSweeps sweeps) {
+  constexpr int most_rows = 16;
+  const Layer& across_x = step.layers[x_axis];
+  const int top = std::clamp(step.layers[z_axis].low, strip.low[z_axis], strip.high[z_axis]);
+  const int bottom = std::clamp(step.layers[z_axis].high, top, strip.high[z_axis]);
+  for (int x = strip.low[x_axis]; x < strip.high[x_axis];) {
+    const bool is_inner = x >= across_x.low && x < across_x.high;
+    const int boundary = x < across_x.low ? across_x.low
+                         : is_inner       ? across_x.high
+                                          : strip.high[x_axis];
+    const int end = std::min({x + most_rows, boundary, strip.high[x_axis]});
+    const auto run = [&](auto sweep, int from, int to) {
+      if (from < to) sweep(step, {{x, 0, from}, {end, 1, to}});
+    };
+    if (is_inner) {
+      run(sweeps.none, top, bottom);
+      run(sweeps.inner, strip.low[z_axis], top);
+      run(sweeps.inner, bottom, strip.high[z_axis]);
+    } else {
+      run(sweeps.outer, strip.low[z_axis], strip.high[z_axis]);
+    }
+    x = end;
+  }
+}
 
 void sweep_strip(const Step& step, const Box& strip, RowSweeps sweeps) {
   const Layer& across_x = step.layers[x_axis];
@@ -65,49 +104,55 @@ void sweep_strip(const Step& step, const Box& strip, RowSweeps sweeps) {
   }
 }
 
-/// The size of the equal pieces, of at most `most`, into which a length divides.
-int even_piece(int length, int most) { return divide_up(length, divide_up(length, most)); }
-
 /// Each thread takes a slab of x, as it did when it first touched the arrays. A strip has as many
 /// rows as let their neighbours along x stay in the core's own cache.
-void for_each_strip(const Exec& exec, const Step& step, Box box, Sweep kind, RowSweeps sweeps) {
-  constexpr int cache_floats = 160 * 1024;
+void for_each_strip(const Exec& exec, const Step& step, Box box, RowSweeps sweeps) {
+  static const auto cache_floats = static_cast<int>(own_cache_bytes() * 5 / 8 / sizeof(float));
   constexpr int longest_row = 1024;
   box.low[z_axis] = round_down(box.low[z_axis], lanes);
-  const int fields = kind == Sweep::tilted ? 4 : kind == Sweep::slopes ? 2 : 1;
   const int length = round_up(even_piece(box.size(z_axis), longest_row), widest_vector);
-  const int fitting = cache_floats / (fields * (2 * step.radius + 3) * length);
+  const int fitting = cache_floats / ((2 * step.radius + 3) * length);
   const int rows = even_piece(box.size(y_axis), std::max(fitting, 2 * step.radius));
   const int slabs = std::min(parallel_units(), box.size(x_axis));
   for_each(exec, "rtm::step::sweep", slabs, [&](Index slab) {
     const FlushDenormals flush;
-    const int first = box.low[x_axis] + static_cast<int>(box.size(x_axis) * slab / slabs);
-    const int last = box.low[x_axis] + static_cast<int>(box.size(x_axis) * (slab + 1) / slabs);
+    const Box own = slab_of(box, x_axis, slab, slabs);
     for (int y = box.low[y_axis]; y < box.high[y_axis]; y += rows) {
       for (int z = box.low[z_axis]; z < box.high[z_axis]; z += length) {
-        sweep_strip(step, intersection(box, {{first, y, z}, {last, y + rows, z + length}}), sweeps);
+        const Box column{{own.low[x_axis], y, z}, {own.high[x_axis], y + rows, z + length}};
+        (step.has_y ? sweep_strip : sweep_flat_strip)(step, intersection(own, column), sweeps);
       }
     }
   });
 }
 
-template <Sweep Kind, int Radius, bool Packed>
+template <int Radius, Storage Format>
 struct Strips {
+  template <Physics Kind>
+  static RowSweeps sweeps(bool has_y) {
+    if (!has_y) {
+      return {sweep_rows_flat<Kind, Radius, Format, Layers::none>,
+              sweep_rows_flat<Kind, Radius, Format, Layers::across_z>,
+              sweep_rows_flat<Kind, Radius, Format, Layers::all>};
+    }
+    return {nullptr, sweep_rows<Kind, Radius, Format, Layers::across_z>,
+            sweep_rows<Kind, Radius, Format, Layers::all>};
+  }
+
   static void run(const Exec& exec, const Step& step, const Box& box) {
-    constexpr Layers outer =
-        Kind == Sweep::slopes ? Layers::across_z : Layers::all;  // slopes feel none
-    for_each_strip(exec, step, box, Kind,
-                   {sweep_rows<Kind, Radius, Packed, Layers::across_z>,
-                    sweep_rows<Kind, Radius, Packed, outer>});
+    const auto choose =
+        step.physics == Physics::vti ? sweeps<Physics::vti> : sweeps<Physics::isotropic>;
+    for_each_strip(exec, step, box, choose(step.has_y));
   }
 };
 
 }  // namespace
 
-RowRule row_rule() { return {widest_vector, widest_vector, true, 0}; }
+RowRule row_rule() { return {widest_vector, widest_vector, true}; }
 
-void sweep(const Exec& exec, Sweep kind, const Step& step, const Box& box) {
-  dispatch<Strips>(exec, kind, step, box);
+void sweep(const Exec& exec, const Step& step, const Box& box) {
+  if (step.physics == Physics::tti) return sweep_tilted(exec, step, box);
+  dispatch<Strips>(exec, step, box);
 }
 
 }  // namespace lilliput::rtm

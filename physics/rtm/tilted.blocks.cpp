@@ -3,11 +3,13 @@
 // goes to its neighbours by shuffles and that along y through shared memory; that along x is added
 // to the sums of the planes before and after, which wait in registers until they are complete.
 //
-// So few threads fit that nothing else hides the wait for memory: each load is made a plane early.
+// So few threads fit that nothing else hides the wait for memory: a plane's work starts with the
+// loads for its end and for the next plane. Shared memory holds two planes, so one barrier will do.
 #include <algorithm>
 
 #include "physics/rtm/look_ahead.hpp"
 #include "physics/rtm/quad_lanes.hpp"
+#include "physics/rtm/tilted.hpp"
 #include "platforms/machine.hpp"
 
 namespace lilliput::rtm {
@@ -15,69 +17,85 @@ namespace {
 
 using Real = QuadLanes::Real;
 
-constexpr int rows = 32;
-constexpr int quads = 8;
-constexpr int threads = rows * quads;
+/// Its loads stay before a barrier. The compiler would move those of constants down to their use.
+struct Early : QuadLanes {
+  LILLIPUT_INLINE static Real load(const float* values) {
+    return load_in_order(reinterpret_cast<const Real*>(values));
+  }
+  LILLIPUT_INLINE static Codes load_codes(const std::int16_t* codes) {
+    return load_in_order(reinterpret_cast<const Codes*>(codes));
+  }
+};
 
-/// Each stretch of x starts with two radii of planes that complete nothing.
-constexpr int longest_stretch = 128;
+/// A block's share of the box. Its threads form `rows` of `quads`, rim included. Requests to the
+/// second-level cache bound the kernel, so where it can, a row owns exactly one cache line.
+template <int Reach, bool HasY>
+struct Tile {
+  static constexpr int quads = !HasY ? warp::size : Reach <= 4 ? 10 : 8;
+  static constexpr int rows_per_warp = warp::size / quads;
+  static constexpr int threads = (HasY ? 8 : 1) * warp::size;
+  static constexpr int rows = threads / warp::size * rows_per_warp;
+  static constexpr int at_once = HasY ? 1 : 8;  ///< on a multiprocessor
+  static constexpr int rim_rows = HasY ? Reach : 0;
+  static constexpr int rim_quads = divide_up(Reach, QuadLanes::count);
+  static constexpr int size_y = rows - 2 * rim_rows;
+  static constexpr int size_z = (quads - 2 * rim_quads) * QuadLanes::count;
 
-/// The sums for the planes from `Radius` before the current one to as many after it.
-template <int Radius>
-struct Pending {
-  Real sums[2 * Radius + 1] = {};
+  /// What the threads show each other of p and q, for even and for odd planes. The fields reach
+  /// another rim further along y, and one quad further along z.
+  struct Shared {
+    static constexpr int pitch = quads + 2;
+    Real fields[2][2][(rows + 2 * rim_rows) * pitch];
+    Real fluxes[2][2][threads];
 
-  /// Moves on by a plane, and adds what that plane's flux gives to d/dx at the others.
-  LILLIPUT_INLINE void advance(const Real& flux, const float* weights) {
-    LILLIPUT_UNROLL
-    for (int k = Radius; k > 0; --k)
-      sums[Radius - k] = sums[Radius - k + 1] + Real(weights[k]) * flux;
-    sums[Radius] = sums[Radius + 1];
-    LILLIPUT_UNROLL
-    for (int k = 1; k < Radius; ++k)
-      sums[Radius + k] = sums[Radius + k + 1] - Real(weights[k]) * flux;
-    sums[2 * Radius] = Real(-weights[Radius]) * flux;
+    LILLIPUT_INLINE static int place(int row, int quad) {
+      return (rim_rows + row) * pitch + 1 + quad;
+    }
+  };
+
+  /// A thread's place among the rows of quads. A warp's spare lanes repeat the last of the others.
+  LILLIPUT_INLINE static int slot(Block block) {
+    constexpr int busy = rows_per_warp * quads;
+    return block.warp() * busy + min(block.lane(), busy - 1);
   }
 
-  LILLIPUT_INLINE Real& current() { return sums[Radius]; }
-  [[nodiscard]] LILLIPUT_INLINE Real complete() const { return sums[0]; }
-};
-
-/// What the threads of a block show each other of the current plane, for p and for q.
-template <int Radius>
-struct Exchanged {
-  /// A field's rows, with a radius more at each end, and then the two quads beside each row.
-  static constexpr int first_own = Radius * quads;
-  static constexpr int first_beside = (rows + 2 * Radius) * quads;
-
-  Real fields[2][first_beside + 2 * rows];
-  Real fluxes[2][threads];
-};
-
-/// A block's share of the box.
-template <int Radius>
-struct Tile {
-  static constexpr int size_y = rows - 2 * Radius;
-  static constexpr int size_z = (quads - 2) * QuadLanes::count;
-
+  LILLIPUT_INLINE static int first_z(const Box& box) { return box.low[z_axis] / size_z * size_z; }
+  LILLIPUT_INLINE static int along_z(const Box& box) {
+    return divide_up(box.high[z_axis] - first_z(box), size_z);
+  }
   LILLIPUT_INLINE static int count(const Box& box) {
-    return divide_up(box.size(y_axis), size_y) * divide_up(box.size(z_axis), size_z);
+    return divide_up(box.size(y_axis), size_y) * along_z(box);
+  }
+
+  /// The planes for each block with which the last one ends soonest. Each starts with two reaches
+  /// of planes that complete nothing.
+  static int best_stretch(const Box& box) {
+    constexpr int longest = 192;  // so that the slower blocks, with layers, even out
+    const int length = box.size(x_axis);
+    const auto duration = [&](int stretch) {
+      return divide_up(count(box) * divide_up(length, stretch), at_once * parallel_units()) *
+             (stretch + 2 * Reach + 2);
+    };
+    int best = 1;
+    for (int stretch = 2; stretch <= std::min(length, longest); ++stretch) {
+      if (duration(stretch) < duration(best)) best = stretch;
+    }
+    return best;
   }
 
   LILLIPUT_INLINE Tile(const Box& box, int stretch, int block)
       : first_x(box.low[x_axis] + block / count(box) * stretch),
         end_x(min(first_x + stretch, box.high[x_axis])),
-        rim_y(box.low[y_axis] + block % count(box) / divide_up(box.size(z_axis), size_z) * size_y -
-              Radius),
-        rim_z(box.low[z_axis] + block % divide_up(box.size(z_axis), size_z) * size_z -
-              QuadLanes::count) {}
+        rim_y(box.low[y_axis] + block % count(box) / along_z(box) * size_y - rim_rows),
+        rim_z(first_z(box) + block % along_z(box) * size_z - rim_quads * QuadLanes::count) {}
 
   /// On the first plane. Cells too far beyond the box to matter are moved back inside the arrays.
   [[nodiscard]] LILLIPUT_INLINE Cell cell(const Layout& layout, const Box& box, int row,
                                           int quad) const {
-    const int y = min(rim_y + row, box.high[y_axis] + 2 * Radius - 1);
-    const int z = min(rim_z + quad * QuadLanes::count, box.high[z_axis] + QuadLanes::count);
-    return {first_x - Radius, y, z, layout.offset(first_x - Radius, y, z)};
+    const int y = min(rim_y + row, box.high[y_axis] + 2 * rim_rows - 1);
+    const int z =
+        min(rim_z + quad * QuadLanes::count, box.high[z_axis] + rim_quads * QuadLanes::count);
+    return {first_x - Reach, y, z, layout.offset(first_x - Reach, y, z)};
   }
 
   int first_x;
@@ -87,184 +105,251 @@ struct Tile {
 };
 
 /// One thread's march. Field 0 is p, whose sums make -H p; field 1 is q, whose sums make V q.
-template <int Radius, bool Packed>
+template <int Radius, Storage Format, bool HasY>
 class Marcher {
  public:
-  using Shared = Exchanged<Radius>;
+  static constexpr int reach = slope_radius(Radius);
+  using Part = Tile<reach, HasY>;
+  using Shared = typename Part::Shared;
 
-  LILLIPUT_INLINE Marcher(const Step& step, const Box& box, const Tile<Radius>& tile, Block block,
+  LILLIPUT_INLINE Marcher(const Step& step, const Box& box, const Part& tile, Block block,
                           Shared& shared)
       : step_(step),
         tile_(tile),
         block_(block),
+        slot_(Part::slot(block)),
         shared_(shared),
         cell_(tile.cell(step.layout, box, row(), quad())),
-        owns_(row() >= Radius && row() < rows - Radius && quad() > 0 && quad() < quads - 1 &&
-              cell_.y < box.high[y_axis] && cell_.z < box.high[z_axis]) {
+        owns_(row() >= Part::rim_rows && row() < Part::rows - Part::rim_rows &&
+              quad() >= Part::rim_quads && quad() < Part::quads - Part::rim_quads &&
+              cell_.y < box.high[y_axis] && cell_.z < box.high[z_axis] &&
+              cell_.z + QuadLanes::count > box.low[z_axis]) {
     take_errand(box);
-    queues_[0].prime(step.p + cell_.at, step.layout.plane);
-    queues_[1].prime(step.q + cell_.at, step.layout.plane);
+    if (owns_) friction_ = Here(step, cell_).friction_in_plane();
+    queues_[0].template prime<QuadLanes>(step.p + cell_.at, step.layout.plane);
+    queues_[1].template prime<QuadLanes>(step.q + cell_.at, step.layout.plane);
     load_fields(cell_);
-    load_axis(cell_);
+    load_axis(cell_, true);
+    show_fields(cell_.x & 1);
   }
 
   LILLIPUT_INLINE void march() {
-    for (; cell_.x < tile_.end_x + Radius; cell_ = along_x(1)) {
-      const bool goes_on = cell_.x + 1 < tile_.end_x + Radius;
+    for (; cell_.x < tile_.end_x + reach; cell_ = along_x(1)) {
+      const int parity = cell_.x & 1;
       const bool is_inside = owns_ && cell_.x >= tile_.first_x && cell_.x < tile_.end_x;
-      const bool completes = owns_ && cell_.x - Radius >= tile_.first_x;
-      show_fields();
-      if (goes_on) load_fields(along_x(1));
-      if (completes) LookAhead<Packed>{step_}.for_coupling(along_x(-Radius).at);
-      if (is_inside) LookAhead<Packed>{step_}.template for_layers<Layers::all>(along_x(1));
+      const bool completes = owns_ && cell_.x - reach >= tile_.first_x;
+      const Cell next = along_x(cell_.x + 1 < tile_.end_x + reach ? 1 : 0);
+      const Cell behind = along_x(-reach);
+      Real n[3];
+      LILLIPUT_UNROLL
+      for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
+        n[axis] = axis_[axis].decoded(step_.medium, step_.medium.axis[axis]);
+      load_fields(next);
+      load_axis(next, starts_tile(next));
+      if (completes)
+        coupling_.read(step_, behind, starts_tile(behind) || behind.x == tile_.first_x);
       block_.sync();
 
-      add_fluxes<0>(is_inside);
-      add_fluxes<1>(false);
-      if (goes_on) load_axis(along_x(1));
-      const Here behind(step_, along_x(-Radius));
-      typename Here::Coupling coupling{};
-      if (completes) coupling = behind.load_coupling(queues_[1].values[0]);
-      block_.sync();
-
-      if (is_inside) add_fluxes_along_y();
+      if constexpr (HasY) add_fluxes_along_y(1 - parity);
+      add_fluxes<0>(n, parity);
+      add_fluxes<1>(n, parity);
       if (completes) {
-        behind.couple(coupling, queues_[0].values[0], Real(0.0F) - sums_[0].complete(),
-                      sums_[1].complete());
+        Here(step_, behind)
+            .couple(coupling_, friction_, queues_[0].values[0], queues_[1].values[0],
+                    Real(0.0F) - sums_[0].complete(), sums_[1].complete());
       }
+      if (is_inside && lies_in_any_layer()) add_layers(parity);
+      show_fields(1 - parity);
     }
   }
 
  private:
-  using Here = Update<QuadLanes, Radius, Packed>;
-  using Values = typename Here::Values;
+  using Here = Update<Early, Radius, Format>;
 
-  [[nodiscard]] LILLIPUT_INLINE int row() const { return block_.thread / quads; }
-  [[nodiscard]] LILLIPUT_INLINE int quad() const { return block_.thread % quads; }
+  [[nodiscard]] LILLIPUT_INLINE int row() const { return slot_ / Part::quads; }
+  [[nodiscard]] LILLIPUT_INLINE int quad() const { return slot_ % Part::quads; }
   [[nodiscard]] LILLIPUT_INLINE Cell along_x(int planes) const {
     return {cell_.x + planes, cell_.y, cell_.z, cell_.at + planes * step_.layout.plane};
+  }
+  LILLIPUT_INLINE static bool starts_tile(const Cell& cell) {
+    return (cell.x & ((1 << tile_bits) - 1)) == 0;
   }
 
   /// The first and the last threads also fetch a quad each from beyond the rim.
   LILLIPUT_INLINE void take_errand(const Box& box) {
-    const int beside = block_.thread - (threads - 2 * rows);
-    Cell beyond = cell_;
-    if (row() < 2 * Radius) {
-      const int far_row = row() + (row() < Radius ? -Radius : rows - Radius);
-      beyond = tile_.cell(step_.layout, box, far_row, quad());
-      errand_place_ = Shared::first_own + far_row * quads + quad();
-    } else if (beside >= 0) {
-      beyond = tile_.cell(step_.layout, box, beside / 2, beside % 2 == 0 ? -1 : quads);
-      errand_place_ = Shared::first_beside + beside;
+    const int beside = slot_ - (Part::quads - 2) * Part::rows;
+    int far_row = row() + (row() < Part::rim_rows ? 0 : Part::rows) - Part::rim_rows;
+    int far_quad = quad();
+    if (beside >= 0) {
+      far_row = beside / 2;
+      far_quad = beside % 2 == 0 ? -1 : Part::quads;
+    } else if (row() >= 2 * Part::rim_rows) {
+      return;
     }
-    errand_offset_ = static_cast<int>(beyond.at - cell_.at);
+    errand_place_ = Shared::place(far_row, far_quad);
+    errand_offset_ =
+        static_cast<int>(tile_.cell(step_.layout, box, far_row, far_quad).at - cell_.at);
   }
 
   LILLIPUT_INLINE void load_fields(const Cell& cell) {
     LILLIPUT_UNROLL
     for (int f = 0; f < 2; ++f) {
       const float* const field = (f == 0 ? step_.p : step_.q) + cell.at;
-      heads_[f] = QuadLanes::load(field + Radius * step_.layout.plane);
-      fetched_[f] = errand_place_ >= 0 ? QuadLanes::load(field + errand_offset_) : Real(0.0F);
+      heads_[f] = Early::load(field + reach * step_.layout.plane);
+      if (errand_place_ >= 0) fetched_[f] = Early::load(field + errand_offset_);
     }
   }
 
-  LILLIPUT_INLINE void load_axis(const Cell& cell) {
+  LILLIPUT_INLINE void load_axis(const Cell& cell, bool is_new_tile) {
     LILLIPUT_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-      n_[axis] = CoefficientAt<QuadLanes, Packed>{step_.medium, step_.medium.axis[axis]}(cell);
+    for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
+      axis_[axis].template read<false>(step_.medium, step_.medium.axis[axis], cell, is_new_tile);
   }
 
-  LILLIPUT_INLINE void show_fields() {
+  LILLIPUT_INLINE void show_fields(int parity) {
     LILLIPUT_UNROLL
     for (int f = 0; f < 2; ++f) {
       queues_[f].push(heads_[f]);
-      shared_.fields[f][Shared::first_own + block_.thread] = queues_[f].centre();
-      if (errand_place_ >= 0) shared_.fields[f][errand_place_] = fetched_[f];
+      shared_.fields[parity][f][Shared::place(row(), quad())] = queues_[f].centre();
+      if (errand_place_ >= 0) shared_.fields[parity][f][errand_place_] = fetched_[f];
     }
   }
 
-  /// An axis at a time, as there are registers for one line only.
   template <int F>
-  LILLIPUT_INLINE void add_fluxes(bool with_laplacian) {
-    const Here here(step_, cell_);
-    const Real* const centre = &shared_.fields[F][Shared::first_own + block_.thread];
-    const Real* const beside = &shared_.fields[F][Shared::first_beside + 2 * row()];
+  LILLIPUT_INLINE void add_fluxes(const Real* n, int parity) {
+    constexpr int far = F == 0 ? Radius : reach;
+    const auto along_z = line_along_z<F, far>(parity);
+    Real slope = n[x_axis] * queues_[F].first_difference(step_.slope[x_axis]) +
+                 n[z_axis] * along_z.template first_difference<reach>(step_.slope[z_axis]);
     Real laplacian(0.0F);
-    Real slope = n_[x_axis] * queues_[F].first_difference(step_.first[x_axis]);
-    if (with_laplacian) laplacian = here.template curvature<x_axis>(queues_[F]);
-
-    const Values along_y = column(centre);
-    slope += n_[y_axis] * along_y.first_difference(step_.first[y_axis]);
-    if (with_laplacian) laplacian += here.template curvature<y_axis>(along_y);
-
-    const Real aligned[3] = {*(quad() == 0 ? beside : centre - 1), queues_[F].centre(),
-                             *(quad() == quads - 1 ? beside + 1 : centre + 1)};
-    const Values along_z = Here::cut_line(aligned);
-    slope += n_[z_axis] * along_z.first_difference(step_.first[z_axis]);
-    if (with_laplacian) laplacian += here.template curvature<z_axis>(along_z);
-
-    shared_.fluxes[F][block_.thread] = n_[y_axis] * slope;
-    sums_[F].advance(n_[x_axis] * slope, step_.first[x_axis]);
-    sums_[F].current() += derivative_by_shuffles(n_[z_axis] * slope) - laplacian;
+    if constexpr (F == 0) {
+      laplacian = queues_[F].second_difference(step_.second[x_axis]) +
+                  along_z.second_difference(step_.second[z_axis]);
+    }
+    if constexpr (HasY) {
+      const auto along_y = line_along_y<F, far>(parity);
+      slope += n[y_axis] * along_y.template first_difference<reach>(step_.slope[y_axis]);
+      if constexpr (F == 0) laplacian += along_y.second_difference(step_.second[y_axis]);
+      shared_.fluxes[parity][F][slot_] = n[y_axis] * slope;
+    }
+    sums_[F].advance(n[x_axis] * slope, step_.slope[x_axis]);
+    sums_[F].current() += derivative_by_shuffles(n[z_axis] * slope) - laplacian;
+    if constexpr (F == 0)
+      sums_[F].template subtract_far_terms<Radius>(queues_[F], step_.second[x_axis]);
   }
 
-  LILLIPUT_INLINE void add_fluxes_along_y() {
+  /// Those of the plane before, which all threads have by now shown.
+  LILLIPUT_INLINE void add_fluxes_along_y(int parity) {
+    if (row() < reach || row() >= Part::rows - reach) return;
     LILLIPUT_UNROLL
-    for (int f = 0; f < 2; ++f)
-      sums_[f].current() +=
-          column(&shared_.fluxes[f][block_.thread]).first_difference(step_.first[y_axis]);
+    for (int f = 0; f < 2; ++f) {
+      Line<Real, reach> line;
+      LILLIPUT_UNROLL
+      for (int k = -reach; k <= reach; ++k)
+        line.values[reach + k] = shared_.fluxes[parity][f][slot_ + k * Part::quads];
+      sums_[f].current() += line.first_difference(step_.slope[y_axis]);
+    }
   }
 
-  [[nodiscard]] LILLIPUT_INLINE Real derivative_by_shuffles(const Real& flux) const {
-    const Real aligned[3] = {warp::shuffle(flux, warp::lane() - 1), flux,
-                             warp::shuffle(flux, warp::lane() + 1)};
-    return Here::cut_line(aligned).first_difference(step_.first[z_axis]);
+  [[nodiscard]] LILLIPUT_INLINE bool lies_in_any_layer() const {
+    return LayerMemory<x_axis>::holds(step_, cell_) || LayerMemory<y_axis>::holds(step_, cell_) ||
+           LayerMemory<z_axis>::holds(step_, cell_);
   }
 
-  LILLIPUT_INLINE static Values column(const Real* centre) {
-    Values line;
+  LILLIPUT_INLINE void add_layers(int parity) {
+    const Here here(step_, cell_);
+    LookAhead<Format>{step_}.template for_layers<Layers::all>(along_x(1));
+    Real terms(0.0F);
+    if (LayerMemory<z_axis>::holds(step_, cell_))
+      terms += here.template layer_term<z_axis>(line_along_z<0, Radius>(parity));
+    if (HasY && LayerMemory<y_axis>::holds(step_, cell_))
+      terms += here.template layer_term<y_axis>(line_along_y<0, Radius>(parity));
+    if (LayerMemory<x_axis>::holds(step_, cell_)) {
+      terms +=
+          here.template layer_term<x_axis>(here.template line<x_axis>(FieldAt<QuadLanes>{step_.p}));
+    }
+    sums_[0].current() = sums_[0].current() - terms;
+  }
+
+  /// Rows in the rim need no Laplacian, and read others in place of those that are missing.
+  template <int F, int Far>
+  [[nodiscard]] LILLIPUT_INLINE Line<Real, Far> line_along_y(int parity) const {
+    Line<Real, Far> line;
     LILLIPUT_UNROLL
-    for (int k = -Radius; k <= Radius; ++k) line.values[Radius + k] = centre[Index{k} * quads];
+    for (int k = -Far; k <= Far; ++k) {
+      const int from = k >= -reach && k <= reach
+                           ? row()
+                           : min(max(row(), +Part::rim_rows), Part::rows - Part::rim_rows - 1);
+      line.values[Far + k] =
+          k == 0 ? queues_[F].centre() : shared_.fields[parity][F][Shared::place(from + k, quad())];
+    }
     return line;
   }
 
+  template <int F, int Far>
+  [[nodiscard]] LILLIPUT_INLINE Line<Real, Far> line_along_z(int parity) const {
+    constexpr int side = divide_up(Far, QuadLanes::count);
+    Real aligned[2 * side + 1];
+    LILLIPUT_UNROLL
+    for (int k = -side; k <= side; ++k) {
+      const int from = k >= -1 && k <= 1 ? quad() + k : min(max(quad() + k, -1), +Part::quads);
+      aligned[side + k] =
+          k == 0 ? queues_[F].centre() : shared_.fields[parity][F][Shared::place(row(), from)];
+    }
+    return Update<QuadLanes, Far, Format>::cut_line(aligned);
+  }
+
+  [[nodiscard]] LILLIPUT_INLINE Real derivative_by_shuffles(const Real& flux) const {
+    constexpr int side = Part::rim_quads;
+    Real aligned[2 * side + 1];
+    LILLIPUT_UNROLL
+    for (int k = -side; k <= side; ++k)
+      aligned[side + k] = k == 0 ? flux : warp::shuffle(flux, warp::lane() + k);
+    return Update<QuadLanes, reach, Format>::cut_line(aligned).first_difference(
+        step_.slope[z_axis]);
+  }
+
   const Step& step_;
-  Tile<Radius> tile_;
+  Part tile_;
   Block block_;
+  int slot_;
   Shared& shared_;
   Cell cell_;
   bool owns_;
   int errand_place_ = -1;  ///< in shared memory
   int errand_offset_ = 0;  ///< from the thread's own cell
-  Queue<Radius> queues_[2];
-  Pending<Radius> sums_[2];
+  Real friction_{0.0F};
+  Line<Real, reach> queues_[2];
+  Pending<Real, reach> sums_[2];
   Real heads_[2];
   Real fetched_[2];
-  Real n_[3];
+  Stored<Early, Format> axis_[3];
+  Coupling<Early, Format> coupling_;
 };
 
-template <int Radius, bool Packed>
-void launch(const Exec& exec, const Step& step, const Box& box) {
-  const int tiles = Tile<Radius>::count(box);
-  const int length = box.size(x_axis);
-  const int stretches =
-      std::max(divide_up(2 * parallel_units(), tiles), divide_up(length, longest_stretch));
-  const int stretch = std::max(divide_up(length, stretches), 2 * Radius);
-  for_each_block<threads, 1, Exchanged<Radius>>(
-      exec, "rtm::tilted::sweep", tiles * divide_up(length, stretch),
-      KOKKOS_LAMBDA(Block block, Exchanged<Radius> & shared) {
-        Marcher<Radius, Packed>(step, box, {box, stretch, block.index}, block, shared).march();
-      });
-}
+template <int Radius, Storage Format>
+struct Marches {
+  template <bool HasY>
+  static void launch(const Exec& exec, const Step& step, const Box& box) {
+    using Thread = Marcher<Radius, Format, HasY>;
+    using Part = typename Thread::Part;
+    const int stretch = Part::best_stretch(box);
+    for_each_block<Part::threads, Part::at_once, typename Part::Shared>(
+        exec, "rtm::tilted::sweep", Part::count(box) * divide_up(box.size(x_axis), stretch),
+        KOKKOS_LAMBDA(Block block, typename Part::Shared & shared) {
+          Thread(step, box, {box, stretch, block.index}, block, shared).march();
+        });
+  }
+
+  static void run(const Exec& exec, const Step& step, const Box& box) {
+    step.has_y ? launch<true>(exec, step, box) : launch<false>(exec, step, box);
+  }
+};
 
 }  // namespace
 
-void sweep_tilted_in_one_pass(const Exec& exec, const Step& step, const Box& box) {
-  constexpr decltype(&launch<2, false>) launches[][2] = {{launch<2, false>, launch<2, true>},
-                                                         {launch<3, false>, launch<3, true>},
-                                                         {launch<4, false>, launch<4, true>}};
-  launches[step.radius - min_radius][step.medium.packed ? 1 : 0](exec, step, box);
+void sweep_tilted(const Exec& exec, const Step& step, const Box& box) {
+  dispatch<Marches>(exec, step, box);
 }
 
 }  // namespace lilliput::rtm

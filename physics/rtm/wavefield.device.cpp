@@ -110,10 +110,6 @@ void Wavefield::step_to(int level, const Emitter& emitter) {
   step_.q_next = field(1, level);
   const HaloExchange::Fields next{step_.p_next, step_.q_next};
   const Box own = domain.own(active);
-  if (step_.p_slope != nullptr && !own.empty()) {
-    sweep(exec, Sweep::slopes, step_,
-          intersection(dilated(own, step_.radius), domain.local(domain.filled)));
-  }
   if (!rim_.empty()) {
     for (const Box& side : rim_) update(intersection(own, side));
     emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, false);
@@ -161,13 +157,7 @@ void Wavefield::update_interior(Box box) {
 }
 
 void Wavefield::update(const Box& box) const {
-  if (box.empty()) return;
-  const Physics physics = step_.physics;
-  sweep(propagator_.exec,
-        physics == Physics::isotropic ? Sweep::isotropic
-        : physics == Physics::vti     ? Sweep::vertical
-                                      : Sweep::tilted,
-        step_, box);
+  if (!box.empty()) sweep(propagator_.exec, step_, box);
 }
 
 void Wavefield::finish() {

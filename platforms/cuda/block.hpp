@@ -76,6 +76,12 @@ LILLIPUT_INLINE T load_constant([[maybe_unused]] const T* address) {
 }
 
 template <class T>
+LILLIPUT_INLINE T load_in_order([[maybe_unused]] const T* address) {
+  LILLIPUT_DEVICE_ONLY(
+      return bit_cast<T>(__ldca(reinterpret_cast<const detail::AccessWord<T>*>(address))));
+}
+
+template <class T>
 LILLIPUT_INLINE T load_once([[maybe_unused]] const T* address) {
   LILLIPUT_DEVICE_ONLY(
       return bit_cast<T>(__ldcs(reinterpret_cast<const detail::AccessWord<T>*>(address))));

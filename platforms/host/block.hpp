@@ -55,6 +55,12 @@ T load_constant(const T* address) {
   return *address;
 }
 
+/// The same, but the compiler may not put it off beyond a barrier.
+template <class T>
+T load_in_order(const T* address) {
+  return *address;
+}
+
 /// Reads what will not be read again soon, so that the cache need not keep it.
 template <class T>
 T load_once(const T* address) {

@@ -52,6 +52,13 @@ inline Floats permute(Floats values, Ints indices) {
   return _mm512_maskz_permutexvar_ps(every_lane, __m512i(indices), values);
 }
 
+/// One instruction, where GCC would make a general shuffle that also takes two more registers.
+#define LILLIPUT_ISA_WINDOW
+template <int Offset>
+Floats window(Floats low, Floats high) {
+  return Floats(_mm512_maskz_alignr_epi32(every_lane, __m512i(high), __m512i(low), Offset));
+}
+
 inline Ints load_big_endian(const void* bytes) {
   const __m512i reversed = _mm512_set4_epi32(0x0c0d0e0f, 0x08090a0b, 0x04050607, 0x00010203);
   return Ints(_mm512_shuffle_epi8(_mm512_loadu_si512(bytes), reversed));

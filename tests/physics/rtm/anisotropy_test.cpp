@@ -63,7 +63,7 @@ TEST_CASE("Elliptic media do so in 3-D too", "[rtm][anisotropy][long]") {
 
 TEST_CASE("A 3-D TTI medium with a vertical axis acts as VTI", "[rtm][anisotropy][long]") {
   Scene scene({9, 8, 10}, {6, 5, 5});
-  scene.problem.solver.order = GENERATE(4, 6, 8, 10);
+  scene.problem.solver.order = GENERATE(4, 6, 8, 12, 16);
   scene.problem.solver.free_surface = true;
   scene.problem.earth.precision = GENERATE(Precision::fp32, Precision::fx16);
   scene.make_anisotropic(Physics::vti, 0.2F, 0.15F);
@@ -72,6 +72,24 @@ TEST_CASE("A 3-D TTI medium with a vertical axis acts as VTI", "[rtm][anisotropy
   scene.problem.earth.physics = Physics::tti;
   CAPTURE(scene.problem.solver.order);
   CHECK(misfit(scene.model(), vertical) < 0.003);
+}
+
+TEST_CASE("A TTI medium gives the same traces with x and z swapped", "[rtm][anisotropy][long]") {
+  const int order = GENERATE(4, 8, 12, 16);
+  const auto traces = [&](bool swapped) {
+    const auto at = [&](double x, double z) { return swapped ? Point{z, 0, x} : Point{x, 0, z}; };
+    Scene scene(swapped ? Index3{20, 1, 700} : Index3{700, 1, 20}, {8, 8, 8});
+    scene.problem.solver.order = order;
+    scene.make_anisotropic(Physics::tti, 0.2F, 0.1F);
+    scene.problem.earth.theta = scene.field([&](const Point& point) {
+      const double theta = 50 * std::sin(point[swapped ? z_axis : x_axis] / 200);
+      return swapped ? 90 - theta : theta;
+    });
+    scene.add_shot(at(2700, 70), {at(2950, 90), at(2500, 60), at(10, 70), at(5580, 70)}, 0.25);
+    return scene.model();
+  };
+  CAPTURE(order);
+  CHECK(misfit(traces(true), traces(false)) < 1e-3);
 }
 
 TEST_CASE("Without anisotropy the tilt has no effect", "[rtm][anisotropy]") {

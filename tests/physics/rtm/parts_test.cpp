@@ -26,6 +26,30 @@ TEST_CASE("A stencil differentiates polynomials up to its order", "[rtm][stencil
   CHECK(second == Approx(0.01 * order * (order - 1)).epsilon(1e-11));
 }
 
+TEST_CASE("Fitted slopes are stable, and beat Taylor's of the full order on coarse grids",
+          "[rtm][stencil]") {
+  const Stencil stencil(GENERATE(8, 10, 12, 14, 16));
+  const double points_per_wavelength = GENERATE(3.0, 3.5, 4.0, 7.0, 30.0);
+  const double top = 2 * pi / points_per_wavelength;
+  const auto shortfall = [&](const auto& weights, double kh) {
+    double symbol = 0;
+    for (int k = 1; k < static_cast<int>(weights.size()); ++k)
+      symbol += 2 * weights[k] * std::sin(k * kh);
+    return 1 - std::abs(symbol) / std::sqrt(stencil.squared_wavenumber(kh));
+  };
+  const auto fitted = stencil.slope_weights(top);
+  double least = 1;
+  double most_in_band = 0;
+  for (int sample = 1; sample < 3141; ++sample) {
+    const double kh = 1e-3 * sample;
+    least = std::min(least, shortfall(fitted, kh));
+    if (kh <= top) most_in_band = std::max(most_in_band, shortfall(fitted, kh));
+  }
+  CAPTURE(stencil.radius, points_per_wavelength);
+  CHECK(least > 2e-7);
+  CHECK(most_in_band < std::max(shortfall(stencil.first, top), 6e-4));
+}
+
 TEST_CASE("Resampling gives a pulse's derivative on another clock", "[rtm][resample]") {
   Resampling how;
   how.from = {-0.013, 0.004, 90};
