@@ -4,6 +4,7 @@
 #include "core/log.hpp"
 #include "io/bench/kernels.hpp"
 #include "io/bench/scaling.hpp"
+#include "io/bench/shot.hpp"
 
 namespace lilliput::app {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 struct Arguments {
   io::KernelBenchOptions kernels;
   io::ScalingOptions scaling;
+  rtm::KernelBenchmark shot;
   std::string folder = "lilliput-bench";
   bool json = false;
 };
@@ -36,6 +38,19 @@ CLI::App* add_scaling(CLI::App& bench, io::ScalingOptions& options) {
   return command;
 }
 
+CLI::App* add_shot(CLI::App& bench, rtm::KernelBenchmark& shot) {
+  CLI::App* command = bench.add_subcommand(
+      "shot", "Time the steps of one shot, with its absorbing layers, shared among all ranks");
+  command->add_option("--size", shot.size, "Cells along each axis")
+      ->capture_default_str()
+      ->check(CLI::Range(16, 16384));
+  command->add_flag_callback(
+      "--tti", [&shot] { shot.physics = rtm::Physics::tti; }, "Not isotropic");
+  command->footer("Example:\n  mpirun -n 16 lilliput bench shot --size 644");
+  command->callback([&shot] { io::bench_shot(shot, Group::world()); });
+  return command;
+}
+
 }  // namespace
 
 void add_bench(CLI::App& program) {
@@ -44,6 +59,7 @@ void add_bench(CLI::App& program) {
   CLI::App* command =
       program.add_subcommand("bench", "Time the kernels against this machine's measured ceilings");
   CLI::App* scaling = add_scaling(*command, arguments->scaling);
+  CLI::App* shot = add_shot(*command, arguments->shot);
   command->add_option("workload", kernels.workload, "Both, if neither is named")
       ->check(CLI::IsMember({"rtm", "md"}));
   command->add_option("--size", kernels.size, "Cells along each axis of the seismic cube")
@@ -55,7 +71,8 @@ void add_bench(CLI::App& program) {
     each->add_flag("--json", arguments->json, "Print JSON in place of the table");
   }
   command->footer("Examples:\n  lilliput bench\n  lilliput bench rtm --size 1024 --json");
-  command->callback([arguments, scaling] {
+  command->callback([arguments, scaling, shot] {
+    if (*shot) return;
     const std::filesystem::path folder = io::report_folder(arguments->folder);
     set_log_quiet(arguments->json || !*scaling);
     const io::BenchReport report = *scaling ? io::bench_scaling(arguments->scaling, folder)

@@ -21,6 +21,13 @@ int Timetable::switch_to(int row) {
   return std::exchange(current_, row);
 }
 
+double Timetable::seconds_in(std::string_view phase) const {
+  for (const Row& row : rows_) {
+    if (row.phase == phase) return row.seconds;
+  }
+  return 0;
+}
+
 std::string Timetable::table() const {
   const double total = seconds();
   const auto line = [&](std::string_view phase, double spent) {

@@ -47,6 +47,8 @@ class Timetable {
   const std::vector<Row>& rows() const { return rows_; }
   double seconds() const { return clock_.seconds(); }
 
+  [[nodiscard]] double seconds_in(std::string_view phase) const;
+
   /// The phases with their seconds and shares, what no phase took, and the total.
   std::string table() const;
 

@@ -87,7 +87,7 @@ void work_through(const Batch& batch, const Shots& left, TaskQueue& queue, ShotW
   Stopwatch since_check;
   const auto check_for_stop = [&] {
     const auto waiting =
-        timetable.time(batch.crew.count() > 1 ? "waiting for halos" : "checkpoints");
+        timetable.time(batch.crew.count() > 1 ? rtm::waiting_for_halos : "checkpoints");
     if (batch.crew.any(stop_requested(std::exchange(since_check, {}).seconds()))) throw Abandoned{};
   };
   rtm::WorkDone done([&](double cell_updates) {
@@ -111,11 +111,8 @@ void work_through(const Batch& batch, const Shots& left, TaskQueue& queue, ShotW
 
 /// The table of times is only the first rank's. `seconds` is what this rank's shots took.
 void log_waits(const Group& world, const Timetable& timetable, double seconds) {
-  double waited = 0;
-  for (const Timetable::Row& row : timetable.rows()) {
-    if (row.phase == "waiting for halos") waited = row.seconds;
-  }
-  const std::vector<double> shares = world.gather(100 * waited / seconds);
+  const std::vector<double> shares =
+      world.gather(100 * timetable.seconds_in(rtm::waiting_for_halos) / seconds);
   const auto [least, most] = std::minmax_element(shares.begin(), shares.end());
   log_info("ranks waited for halos {:.1f}% of the time on average, and from {:.1f}% to {:.1f}%",
            std::accumulate(shares.begin(), shares.end(), 0.0) / world.count(), *least, *most);

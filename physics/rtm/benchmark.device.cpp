@@ -10,7 +10,8 @@
 namespace lilliput::rtm {
 namespace {
 
-/// One shot in the middle of the model, heard where it is fired.
+/// One shot in the middle of the model, heard where it is fired, for so long that its waves fill
+/// the model nearly all the time.
 class CentralShot final : public Survey {
  public:
   explicit CentralShot(const Grid& grid)
@@ -22,7 +23,7 @@ class CentralShot final : public Survey {
     return {centre_, {centre_}};
   }
   [[nodiscard]] TimeAxis time(std::size_t /*shot*/) const override {
-    return {0, 0.004, static_cast<std::size_t>(crossing_time_ / 0.004) + 250};
+    return {0, 0.004, static_cast<std::size_t>(10 * crossing_time_ / 0.004) + 250};
   }
 
  private:
@@ -77,14 +78,15 @@ std::string name_of(const KernelBenchmark& benchmark) {
 
 }  // namespace
 
-KernelTiming time_kernel(const KernelBenchmark& benchmark) {
+StepTiming time_steps(const KernelBenchmark& benchmark, const Group& crew) {
   start_back_end();
-  const Problem problem = uniform_problem(benchmark, model_cells(benchmark));
+  Problem problem = uniform_problem(benchmark, model_cells(benchmark));
+  problem.crew = crew;
   const CentralShot survey(problem.earth.grid);
   const Plan plan = plan_modelling(problem, survey);
   Propagator propagator(Exec(), problem, plan, survey.geometry(0), survey.time(0));
   const Domain& domain = propagator.domain;
-  std::fill(propagator.active.begin(), propagator.active.end(), domain.layout.all());
+  std::fill(propagator.active.begin(), propagator.active.end(), all_nodes(domain.grid));
   for (int axis = 0; axis < 3 && !benchmark.layers; ++axis) {
     propagator.step.layers[axis].low = 0;
     propagator.step.layers[axis].high = domain.grid.shape[axis];
@@ -92,25 +94,37 @@ KernelTiming time_kernel(const KernelBenchmark& benchmark) {
 
   const Emitter source(propagator, survey.geometry(0).source);
   WorkDone unwatched;
-  Timetable untimed;
-  Wavefield wave(propagator, unwatched, untimed);
+  Timetable timetable;
+  Wavefield wave(propagator, unwatched, timetable);
   const auto seconds_for = [&](int steps) {
     wave.restart(0);
     wave.finish();
+    crew.barrier();
+    timetable = {};
     const Stopwatch watch;
     wave.run_to(steps, source);
     propagator.exec.fence();
-    return watch.seconds();
+    return crew.largest(watch.seconds());
   };
   constexpr int trial = 8;
   seconds_for(1);
   const auto steps = static_cast<int>(std::clamp<double>(
       trial * benchmark.seconds / seconds_for(trial), trial, propagator.clock.steps));
-  const Index cells = (benchmark.layers ? domain.aperture : domain.layout.all()).cells();
+  const Index cells = (benchmark.layers ? domain.aperture : all_nodes(domain.grid)).cells();
   const double model_bytes = static_cast<double>(medium_bytes(domain, problem.earth)) /
                              static_cast<double>(domain.layout.size);
-  return {name_of(benchmark), "point", static_cast<double>(cells) * steps / seconds_for(steps),
+  const double seconds = seconds_for(steps);
+  return {static_cast<double>(cells) * steps / seconds,
           3.0 * sizeof(float) * wave_fields(benchmark.physics) + model_bytes,
+          timetable.seconds_in(waiting_for_halos) / seconds,
+          timetable.seconds_in(copying_halos) / seconds,
+          {domain.cuts.parts_along(x_axis), domain.cuts.parts_along(y_axis),
+           domain.cuts.parts_along(z_axis)}};
+}
+
+KernelTiming time_kernel(const KernelBenchmark& benchmark) {
+  const StepTiming steps = time_steps(benchmark, Group());
+  return {name_of(benchmark), "point", steps.points_per_second, steps.bytes_per_point,
           operations_per_point(benchmark)};
 }
 

@@ -113,17 +113,17 @@ void Wavefield::step_to(int level, const Emitter& emitter) {
   if (!rim_.empty()) {
     for (const Box& side : rim_) update(intersection(own, side));
     emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, false);
-    const auto copying = timetable_.time("copying halos");
+    const auto copying = timetable_.time(copying_halos);
     halos_.start(exec, next, needed_at(level));
   }
   update_interior(intersection(own, interior_));
   emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, true);
   if (!rim_.empty()) {
     {
-      const auto waiting = timetable_.time("waiting for halos");
+      const auto waiting = timetable_.time(waiting_for_halos);
       halos_.wait();
     }
-    const auto copying = timetable_.time("copying halos");
+    const auto copying = timetable_.time(copying_halos);
     halos_.finish(exec, next);
   }
   if (domain.free_surface) mirror(exec, domain, active, step_.p_next, step_.q_next);
@@ -145,7 +145,7 @@ Box Wavefield::needed_at(int level) const {
 void Wavefield::update_interior(Box box) {
   const int planes = divide_up(box.size(x_axis), 4);
   const auto has_arrived = [&] {
-    const auto copying = timetable_.time("copying halos");
+    const auto copying = timetable_.time(copying_halos);
     return halos_.advance();
   };
   while (!on_gpu && !rim_.empty() && !has_arrived() && !box.empty()) {

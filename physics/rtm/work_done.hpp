@@ -7,6 +7,10 @@
 
 namespace lilliput::rtm {
 
+/// Phases of the timetable.
+inline constexpr const char* waiting_for_halos = "waiting for halos";
+inline constexpr const char* copying_halos = "copying halos";
+
 /// Counts a rank's cell updates, of which Plan::cell_updates is the whole job's total.
 class WorkDone {
  public:
