@@ -3,16 +3,22 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace lilliput {
 namespace {
 
-/// The work of the planes before each one, and of all.
+/// The work before each plane, and that of all, in mean planes. Every part is then to be charged
+/// for two faces, so the ends of the axis get back the one that they lack.
 std::vector<double> work_before(const Decomposition::Axis& axis) {
   std::vector<double> sums(axis.cells + 1, 1);
   sums[0] = 0;
   std::copy(axis.work.begin(), axis.work.end(), sums.begin() + 1);
   std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  const double mean = sums.back() / axis.cells;
+  for (double& sum : sums) sum /= mean;
+  sums.front() += axis.cost;
+  sums.back() -= axis.cost;
   return sums;
 }
 
@@ -34,11 +40,17 @@ std::vector<int> cut(const Decomposition::Axis& axis, const std::vector<double>&
   return cuts;
 }
 
-double largest_share(const std::vector<double>& before, const std::vector<int>& cuts) {
-  double most = 0;
-  for (std::size_t n = 1; n < cuts.size(); ++n)
-    most = max(most, before[cuts[n]] - before[cuts[n - 1]]);
-  return most / before.back();
+/// Of the busiest part: the planes that it updates, and what its faces cost.
+std::pair<double, double> heaviest(const Decomposition::Axis& axis,
+                                   const std::vector<double>& before,
+                                   const std::vector<int>& cuts) {
+  std::pair<double, double> most{0, 0};
+  for (std::size_t n = 1; n < cuts.size(); ++n) {
+    const double faces = axis.cost * ((n > 1 ? 1 : 0) + (n + 1 < cuts.size() ? 1 : 0));
+    const double all = before[cuts[n]] - before[cuts[n - 1]] + 2 * axis.cost;
+    if (all > most.first + most.second) most = {all - faces, faces};
+  }
+  return most;
 }
 
 }  // namespace
@@ -54,14 +66,15 @@ std::optional<Decomposition> Decomposition::choose(const std::array<Axis, 3>& ax
       if (parts % (x * y) != 0) continue;
       const std::array counts = {x, y, parts / (x * y)};
       Decomposition candidate;
-      double share = 1;     // of the grid's work
-      double exchange = 0;  // as a fraction of that
+      double cells = 1;     // of the busiest part
+      double exchange = 0;  // as a fraction of them
       for (int axis = 0; axis < 3; ++axis) {
         const auto& cuts = candidate.cuts_[axis] = cut(axes[axis], before[axis], counts[axis]);
-        share *= cuts.empty() ? never : largest_share(before[axis], cuts);
-        exchange += axes[axis].cost * min(counts[axis] - 1, 2) * counts[axis] / axes[axis].cells;
+        const auto [planes, faces] = heaviest(axes[axis], before[axis], cuts);
+        cells *= cuts.empty() ? never : planes;
+        exchange += cuts.empty() ? 0 : faces / planes;
       }
-      const double cost = share * (1 + exchange);
+      const double cost = cells * (1 + exchange);
       if (cost < least_cost) {
         least_cost = cost;
         best = candidate;

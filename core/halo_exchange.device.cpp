@@ -52,7 +52,8 @@ HaloExchange::HaloExchange(const Group& group, const Decomposition& decompositio
     const std::optional<int> rank = decomposition.neighbour(group.index(), direction);
     if (axes == 0 || (axes > 1 && !shape.diagonals) || !rank) continue;
     const CellBox sent = border(part_, direction, shape.depth, false);
-    whole_links_.push_back({*rank, sent, border(part_, direction, shape.depth, true), 0, 0});
+    whole_links_.push_back({*rank, sent, border(part_, direction, shape.depth, true), 0, 0,
+                            !on_gpu && axes == 1 && direction[0] != 0});
     floats += shape.fields * sent.cells();
     for (int axis = 0; axis < 3; ++axis) {
       if (direction[axis] < 0) interior_.low[axis] = sent.high[axis];
@@ -67,6 +68,11 @@ HaloExchange::HaloExchange(const Group& group, const Decomposition& decompositio
 
 std::vector<CellBox> HaloExchange::rim() const { return peel(part_, interior_); }
 
+/// Floats from a box's first cell to its last.
+Index HaloExchange::span_of(const CellBox& box) const {
+  return (box.size(0) - 1) * shape_.plane + (box.size(1) - 1) * shape_.row + box.size(2);
+}
+
 void HaloExchange::narrow_to(const std::optional<CellBox>& window) {
   links_ = whole_links_;
   floats_sent_ = floats_received_ = 0;
@@ -77,6 +83,10 @@ void HaloExchange::narrow_to(const std::optional<CellBox>& window) {
         box->high[axis] = min(box->high[axis], window->high[axis] - in_grid_.low[axis]);
       }
     }
+    const Index cells = link.sent.cells();
+    link.is_in_place &=
+        cells > 0 && cells == link.received.cells() && span_of(link.sent) < 2 * cells;
+    if (link.is_in_place) continue;
     link.sent_at = std::exchange(floats_sent_, floats_sent_ + shape_.fields * link.sent.cells());
     link.received_at =
         std::exchange(floats_received_, floats_received_ + shape_.fields * link.received.cells());
@@ -86,11 +96,12 @@ void HaloExchange::narrow_to(const std::optional<CellBox>& window) {
 void HaloExchange::start(const Exec& exec, const Fields& fields,
                          const std::optional<CellBox>& window) {
   if (whole_links_.empty()) return;
+  fields_ = fields;
   narrow_to(window);
   rim_done_.record(exec);
   rim_done_.hold(stream_.exec());
   for (const Link& link : links_) {
-    for (int field = 0; field < shape_.fields; ++field) {
+    for (int field = 0; field < shape_.fields && !link.is_in_place; ++field) {
       move_box(stream_.exec(), Way::pack, link.sent, shape_, fields[field],
                outgoing_.data() + link.sent_at + field * link.sent.cells());
     }
@@ -113,9 +124,25 @@ void HaloExchange::post() {
     return shape_.fields * box.cells() * sizeof(float);
   };
   for (const Link& link : links_) {
+    if (link.is_in_place) {
+      post_in_place(link);
+      continue;
+    }
     if (!link.received.empty())
       messages_.receive(incoming + link.received_at, bytes(link.received), link.rank);
     if (!link.sent.empty()) messages_.send(outgoing + link.sent_at, bytes(link.sent), link.rank);
+  }
+}
+
+// The padding that comes along is stale, but `finish` then unpacks the edges and corners over it.
+void HaloExchange::post_in_place(const Link& link) {
+  const std::size_t bytes = span_of(link.sent) * sizeof(float);
+  const auto first_of = [&](const CellBox& box) {
+    return box.low[0] * shape_.plane + box.low[1] * shape_.row + box.low[2];
+  };
+  for (int field = 0; field < shape_.fields; ++field) {
+    messages_.receive(fields_[field] + first_of(link.received), bytes, link.rank);
+    messages_.send(fields_[field] + first_of(link.sent), bytes, link.rank);
   }
 }
 
@@ -132,7 +159,7 @@ void HaloExchange::finish(const Exec& exec, const Fields& fields) {
                floats_received_ * sizeof(float));
   }
   for (const Link& link : links_) {
-    for (int field = 0; field < shape_.fields; ++field) {
+    for (int field = 0; field < shape_.fields && !link.is_in_place; ++field) {
       move_box(stream_.exec(), Way::unpack, link.received, shape_, fields[field],
                incoming_.data() + link.received_at + field * link.received.cells());
     }

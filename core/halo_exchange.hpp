@@ -13,7 +13,8 @@ namespace lilliput {
 ///
 /// A step updates the `rim()`, calls `start`, updates the `interior()`, and calls `finish`. On a
 /// GPU the cells travel on a stream of their own, straight from device to device if MPI can do
-/// that, and else through pinned host memory.
+/// that, and else through pinned host memory. On a host, faces across x are not packed: they travel
+/// in place with the padding between their rows, so neighbours must pad alike.
 class HaloExchange {
  public:
   struct Shape {
@@ -48,15 +49,19 @@ class HaloExchange {
     int rank;
     CellBox sent, received;
     Index sent_at, received_at;  ///< in the buffers
+    bool is_in_place;
   };
 
   void narrow_to(const std::optional<CellBox>& window);
   void post();
+  void post_in_place(const Link& link);
+  [[nodiscard]] Index span_of(const CellBox& box) const;
 
   Shape shape_;
   CellBox in_grid_, part_{}, interior_{};
   std::vector<Link> whole_links_;
   std::vector<Link> links_;  ///< within the window
+  Fields fields_;
   Index floats_sent_ = 0, floats_received_ = 0;
   bool is_posted_ = true;
   Messages messages_;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <vector>
 
 #include "core/log.hpp"
 
@@ -13,17 +13,16 @@ void bench_shot(rtm::KernelBenchmark benchmark, const Group& ranks) {
   const rtm::StepTiming own = rtm::time_steps(benchmark, ranks);
   double waiting = 0;
   double copying = 0;
-  double least_waiting = 1;
+  std::vector<double> by_rank;
   for (const rtm::StepTiming& each : ranks.gather(own)) {
-    waiting += each.waiting / ranks.count();
-    copying += each.copying / ranks.count();
-    least_waiting = std::min(least_waiting, each.waiting);
+    waiting += by_rank.emplace_back(100 * each.waiting) / ranks.count();
+    copying += 100 * each.copying / ranks.count();
   }
-  log_info(
-      "{:.3g} Gpoints/s in {} parts; copying halos {:.1f}%, waiting for them {:.1f}% ({:.1f}% on "
-      "the busiest rank)",
-      own.points_per_second / 1e9, fmt::join(own.parts, " x "), 100 * copying, 100 * waiting,
-      100 * least_waiting);
+  log_info("{:.3g} Gpoints/s in {} parts", own.points_per_second / 1e9,
+           fmt::join(own.parts, " x "));
+  if (ranks.count() == 1) return;
+  log_info("copying halos takes {:.1f}% of a step, and waiting for them {:.1f}%; by rank, {:.0f}",
+           copying, waiting, fmt::join(by_rank, " "));
 }
 
 }  // namespace lilliput::io

@@ -127,7 +127,7 @@ Domain::Domain(const Problem& problem, const Plan& plan, const ShotGeometry& sho
   std::vector<Box> active;
   if (crew.count() > 1)
     active = active_boxes(*this, plan, shot, static_cast<int>(std::lround(duration / plan.dt)));
-  take_part(problem.earth.physics, plan.snapshot_resolution > 0, active);
+  take_part(problem.earth, plan.snapshot_resolution > 0, active);
 }
 
 void Domain::add_sides(const Problem& problem, const Plan& plan, const ShotGeometry& shot,
@@ -160,22 +160,23 @@ void Domain::add_sides(const Problem& problem, const Plan& plan, const ShotGeome
 }
 
 // Cuts fall between the tiles of fx16 and the blocks of rounded snapshots, and so change no bit.
-void Domain::take_part(Physics physics, bool rounds_snapshots, const std::vector<Box>& active) {
+void Domain::take_part(const EarthModel& earth, bool rounds_snapshots,
+                       const std::vector<Box>& active) {
+  const Physics physics = earth.physics;
   const bool tilted = physics == Physics::tti;
   const bool has_y = grid.has_axis(y_axis);
   const int reach = slope_radius(stencil.radius);
   const int depth = std::max(tilted ? 2 * reach : stencil.radius, footprint_radius);
-  const int tile = 1 << tile_bits;
+  const int tile = earth.precision == Precision::fx16 ? 1 << tile_bits : 1;
   const int block = rounds_snapshots ? block_length : tile;
-  const double face = 2.0 * depth;
-  constexpr double cost_of_short_rows = 6;
+  // A face across y must be packed, and one across z also breaks the rows.
   const auto along = [&](int axis, int granule, int thinnest, double cost) {
     return Decomposition::Axis{grid.shape[axis], granule, thinnest, cost,
                                work_along(axis, *this, physics, active)};
   };
   const auto chosen = Decomposition::choose(
-      {along(x_axis, has_y ? tile : block, depth, face), along(y_axis, block, depth, face),
-       along(z_axis, block_width, widest_vector, cost_of_short_rows * face)},
+      {along(x_axis, has_y ? tile : block, depth, depth), along(y_axis, block, depth, 2 * depth),
+       along(z_axis, block_width, widest_vector, 12 * depth)},
       crew.count());
   if (!chosen) {
     throw InputError("solver.ranks_per_shot",

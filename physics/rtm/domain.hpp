@@ -52,7 +52,7 @@ struct Domain {
  private:
   void add_sides(const Problem& problem, const Plan& plan, const ShotGeometry& shot,
                  double duration);
-  void take_part(Physics physics, bool rounds_snapshots, const std::vector<Box>& active);
+  void take_part(const EarthModel& earth, bool rounds_snapshots, const std::vector<Box>& active);
 };
 
 /// The corners of the smallest box that holds the points.

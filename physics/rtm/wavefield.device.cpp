@@ -143,7 +143,7 @@ Box Wavefield::needed_at(int level) const {
 
 // On a host, MPI moves data only while it is being called.
 void Wavefield::update_interior(Box box) {
-  const int planes = divide_up(box.size(x_axis), 4);
+  const int planes = divide_up(box.size(x_axis), 2);
   const auto has_arrived = [&] {
     const auto copying = timetable_.time(copying_halos);
     return halos_.advance();

@@ -130,9 +130,11 @@ TEST_CASE("A cube is cut along all axes, and a rod along its length", "[decompos
 TEST_CASE("Parts are equal in work, not in cells", "[decomposition]") {
   std::vector<double> work(100, 1);
   std::fill_n(work.begin(), 10, 3);
-  const auto cuts = Decomposition::choose({{{100, 1, 1, 1, work}, {1}, {1}}}, 4);
+  const auto cuts = Decomposition::choose({{{100, 1, 1, 0, work}, {1}, {1}}}, 4);
   CHECK(cuts->part(0).size(0) == 10);
   CHECK(cuts->part(3).size(0) == 30);
+  // The middle part has two faces to exchange.
+  CHECK(Decomposition::choose({{{90, 1, 1, 6}, {1}, {1}}}, 3)->part(1).size(0) == 26);
   // Coarse granules would leave 64 and 36 cells along y.
   CHECK(Decomposition::choose({{{100}, {100, 32}, {1}}}, 4)->parts_along(0) == 4);
 }
