@@ -105,6 +105,7 @@ struct TileWriter {
   Precision precision;
   bool has_y;
   Box part;
+  Box room;  ///< the cells of the layout and its halo, which the last tiles may overhang
   Layout layout;
   Layout tiles;
   Coefficient targets[Sample::count];
@@ -116,7 +117,7 @@ struct TileWriter {
     if (precision == Precision::fx16) scales = fit_scales(cells, tiles.offset(tile_x, tile_y, z));
     for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
       for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
-        write(sample_at(x, y, z), scales, layout.offset(x, y, z));
+        if (holds(room, x, y, z)) write(sample_at(x, y, z), scales, layout.offset(x, y, z));
       }
     }
   }
@@ -263,7 +264,6 @@ Box face_of(Box box, int axis, int end) {
   return box;
 }
 
-/// The last tiles may reach into the halo.
 Box tiles_over(Box cells) {
   for (const int axis : {x_axis, y_axis}) {
     cells.low[axis] = round_down(cells.low[axis], tile) / tile;
@@ -297,6 +297,7 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
                     precision,
                     domain.grid.has_axis(y_axis),
                     domain.part,
+                    dilated(domain.layout.all(), domain.halo[x_axis]),
                     domain.layout,
                     all.tiles,
                     {}};
