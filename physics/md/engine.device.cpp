@@ -130,6 +130,7 @@ class DeviceEngine final : public Engine {
   long searches() override { return mirror_.searches; }
 
   void remove_momentum() override {
+    traversal_->reunite();
     push_control();
     leapfrog_->measure_velocities(exec_, control_);
     ledger_.collect(exec_, {control_, 0});
@@ -137,6 +138,7 @@ class DeviceEngine final : public Engine {
   }
 
   void scale_box(const Point& factors) override {
+    traversal_->reunite();
     saved_cell_ = mirror_.cell;
     copy_bytes(exec_, saved_positions_, positions_, row_bytes());
     mirror_.box_scale = vector_of(factors);
@@ -169,6 +171,7 @@ class DeviceEngine final : public Engine {
   }
 
   void reorder() override {
+    traversal_->reunite();
     mirror_.search_step = 0;
     push_control();
     sort_atoms(exec_, field_->search(), {control_, 0});
@@ -183,6 +186,7 @@ class DeviceEngine final : public Engine {
   }
 
   std::vector<std::int64_t> save() override {
+    traversal_->reunite();
     SavedWords saved;
     saved.put(mirror_);
     saved.put(laid_out_for_);
@@ -233,6 +237,7 @@ class DeviceEngine final : public Engine {
 
   template <class RowOf>
   void upload_rows(Row<double>* array, const RowOf& row_of) {
+    if (traversal_) traversal_->reunite();
     std::vector<Row<double>> rows(system_.masses.size());
     std::transform(order_.names().begin(), order_.names().end(), rows.begin(), row_of);
     copy_bytes(exec_, array, rows.data(), row_bytes());
@@ -248,6 +253,7 @@ class DeviceEngine final : public Engine {
 
   template <class T, class VectorOf>
   std::vector<Point> download_points(const T* array, const VectorOf& to_vector) {
+    traversal_->reunite();
     const std::vector<int>& names = order_.names();
     const std::vector<T> values = download(exec_, array, system_.atom_count());
     std::vector<Point> points(values.size());
@@ -292,6 +298,7 @@ class DeviceEngine final : public Engine {
   }
 
   void lay_out() {
+    if (traversal_) traversal_->reunite();
     exec_.fence();
     graphs_.clear();
     laid_out_for_ = mirror_.cell.edges;
@@ -349,7 +356,6 @@ class DeviceEngine final : public Engine {
   void await_batch() {
     for (;;) {
       pull_control();
-      traversal_->reunite(mirror_);
       if (mirror_.halted_at == never || mirror_.failed_at != never) break;
       graphs_.clear();
       field_->reserve_lists(mirror_.longest_list);

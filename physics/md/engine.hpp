@@ -32,6 +32,7 @@ struct Measurement {
 /// The parts of a step that a benchmark times.
 enum class Phase { pairs, spread, solve, gather, update };
 
+/// The ranks of one system must all make the same calls.
 class Engine {
  public:
   /// The most steps that `advance` takes at once.

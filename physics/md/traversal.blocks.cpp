@@ -58,7 +58,7 @@ class Streams final : public Traversal {
     move_tiles(main_, motion_, clock, wanted.mesh_weight, measure);
   }
 
-  void reunite(const Control& /*control*/) override {}
+  void reunite() override {}
 
   void repeat(Phase phase, Control* control) override {
     if (phase == Phase::pairs) add_pair_forces(main_, own_pairs(), control, {});

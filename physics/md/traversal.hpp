@@ -29,8 +29,8 @@ class Traversal {
   virtual void add_forces(Clock clock, const Wanted& wanted) = 0;
   /// Moves the atoms by those forces, and tallies the kinetic energies if `measure` is set.
   virtual void move(Clock clock, const Wanted& wanted, bool measure) = 0;
-  /// Ends a batch: every rank has all atoms again.
-  virtual void reunite(const Control& control) = 0;
+  /// Gives every rank all atoms again, as any other kernel needs them. Collective.
+  virtual void reunite() = 0;
 
   /// One phase alone, for a benchmark.
   virtual void repeat(Phase phase, Control* control) = 0;

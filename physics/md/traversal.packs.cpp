@@ -6,6 +6,7 @@
 
 #include "physics/md/mesh/spectrum.hpp"
 #include "physics/md/mesh/stencils.hpp"
+#include "physics/md/regions/divided_sort.hpp"
 #include "physics/md/regions/kernels.hpp"
 #include "physics/md/regions/partners.hpp"
 
@@ -13,7 +14,6 @@ namespace lilliput::md {
 namespace {
 
 constexpr int clusters_per_task = 4;
-constexpr int tasks_per_patch = patch_slots / cluster_size / clusters_per_task;
 
 template <class Real>
 class Regions final : public Traversal {
@@ -26,6 +26,7 @@ class Regions final : public Traversal {
         crew_(ranks),
         territory_(ranks, field.groups(), field.tables(), atoms_.count),
         partners_(ranks, field, territory_),
+        divided_sort_(ranks, field.search(), territory_),
         planes_(field.mesh(), ranks),
         spectrum_(field.mesh(), ranks),
         slot_sums_(atoms_.pair_forces, field.search().list.slot_count(), worker_count()),
@@ -38,7 +39,7 @@ class Regions final : public Traversal {
 
   void add_forces(Clock clock, const Wanted& wanted) override {
     if (clock.halted()) return;
-    wanted.everywhere ? partners_.reunite(*clock.control) : partners_.fetch_positions(clock);
+    wanted.everywhere ? partners_.reunite() : partners_.fetch_positions(clock);
     if (clock.search_is_due()) search(clock);
     if (clock.halted()) return;
 
@@ -68,7 +69,7 @@ class Regions final : public Traversal {
     if (!wanted.everywhere) partners_.compare_notes(*clock.control, measure);
   }
 
-  void reunite(const Control& control) override { partners_.reunite(control); }
+  void reunite() override { partners_.reunite(); }
 
   void repeat(Phase phase, Control* control) override {
     const Wanted wanted{{}, 1, true};
@@ -83,36 +84,64 @@ class Regions final : public Traversal {
 
  private:
   void search(Clock clock) {
-    Control& control = *clock.control;
-    sort_atoms(Exec(), field_.search(), clock);
-    clusters_ = control.cluster_count;
-    territory_.divide_slots(clusters_ * cluster_size, crew_.take_busy_seconds());
-    if (!territory_.has_atoms() || (partners_.is_whole() && clock.now() == 0)) {
-      territory_.divide_atoms(atoms_.anchors);
-      partners_.follow_atoms();
-    }
-    const Range tasks = pair_tasks();
-    lists_.deal_like(pairs_, tasks);
-    const auto work = [&](int worker, int task) {
+    partners_.is_whole() ? sort_whole(clock) : sort_divided(clock);
+    for_each_list([&](int worker, int task) {
       builders_[worker].build(field_.search(), clock, clusters_of(task), reached_[task]);
-    };
-    crew_.run("md::regions::lists", {{&lists_, work}});
-    partners_.follow_lists(control, reached_.data() + tasks.first, tasks.size());
+    });
+    partners_.follow_lists(*clock.control, reached_blocks());
+  }
+
+  void sort_whole(Clock clock) {
+    sort_atoms(Exec(), field_.search(), clock);
+    divide_slots(*clock.control);
+    if (territory_.has_atoms() && clock.now() > 0) return;
+    territory_.divide_atoms(atoms_.anchors);
+    partners_.follow_atoms();
+  }
+
+  void sort_divided(Clock clock) {
+    divided_sort_.count(clock);
+    divide_slots(*clock.control);
+    divided_sort_.fill(clock);
+    for_each_list([&](int worker, int task) {
+      builders_[worker].survey(field_.search().sorted, clock.control->cell, field_.search().radius,
+                               clusters_of(task), reached_[task]);
+    });
+    divided_sort_.fetch(reached_blocks());
+  }
+
+  void divide_slots(const Control& control) {
+    territory_.divide_slots(control.cluster_count * cluster_size, crew_.take_busy_seconds());
+  }
+
+  void for_each_list(Stage::Work work) {
+    lists_.deal_like(pairs_, pair_tasks());
+    crew_.run("md::regions::lists", {{&lists_, std::move(work)}});
+  }
+
+  /// By this rank's lists. One on its own has no use for them.
+  std::vector<int> reached_blocks() const {
+    std::vector<int> blocks;
+    if (!planes_.is_divided()) return blocks;
+    BlockCollector collector(territory_.slot_count());
+    const Range tasks = pair_tasks();
+    for (int task = tasks.first; task < tasks.end; ++task) collector.add_blocks(reached_[task]);
+    collector.hand_over(blocks);
+    return blocks;
   }
 
   Range pair_tasks() const {
-    const auto [first, end] = territory_.patches();
-    const int all = divide_up(clusters_, clusters_per_task);
-    return {min(first * tasks_per_patch, all), min(end * tasks_per_patch, all)};
+    constexpr int task_slots = clusters_per_task * cluster_size;
+    const Range slots = territory_.slots();
+    return {divide_up(slots.first, task_slots), divide_up(slots.end, task_slots)};
   }
 
   Range clusters_of(int task) const {
-    return {task * clusters_per_task, min((task + 1) * clusters_per_task, clusters_)};
+    const int all = territory_.slot_count() / cluster_size;
+    return {task * clusters_per_task, min((task + 1) * clusters_per_task, all)};
   }
 
-  Range slots_of(int patch) const {
-    return {patch * patch_slots, min((patch + 1) * patch_slots, clusters_ * cluster_size)};
-  }
+  Range slots_of(int patch) const { return territory_.slots_of({patch, patch + 1}); }
 
   void start(Control* control, const Wanted& wanted) {
     control_ = control;
@@ -209,12 +238,12 @@ class Regions final : public Traversal {
   Crew crew_;
   Territory territory_;
   Partners<Real> partners_;
+  DividedSort<Real> divided_sort_;
   Planes<Real> planes_;
   Spectrum<Real> spectrum_;
   PrivateSums slot_sums_, listed_sums_;
   std::vector<ListBuilder> builders_;
   std::vector<std::vector<int>> reached_;  ///< by pair task: the blocks of slots
-  int clusters_ = 0;
 
   Tasks lists_, pairs_, moves_;
   std::array<Tasks, 10> even_tasks_;

@@ -95,6 +95,9 @@ struct SortedAtoms {
   int* slot_places;
 
   static constexpr int typed_tag = 1 << entry::slot_bits;
+
+  LILLIPUT_INLINE int columns() const { return columns_x * columns_y; }
+  LILLIPUT_INLINE int bins() const { return columns() * (layers + 1); }
 };
 
 /// Work space of the counting sort.
@@ -130,6 +133,19 @@ struct Search {
   PairList list;
   float radius;  ///< the list's, and a margin for rounding
 };
+
+enum class SortPhase { count_atoms, count_columns, lay_out, drop, rank, fill };
+
+/// The atoms, columns, bins or places that a phase is to take: a run of them, or a list.
+struct SortItems {
+  int first, count;
+  const int* list = nullptr;
+};
+
+/// On a host, for a rank that sorts only a part of the atoms.
+template <class Real>
+void sort_part(const Exec& exec, const Search<Real>& search, Clock clock, SortPhase phase,
+               SortItems items);
 
 // Both do nothing unless the search is due.
 

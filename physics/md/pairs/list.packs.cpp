@@ -19,8 +19,8 @@ class ListBuilder::Room {
     const PairList& list = search.list;
     mark_exclusions(search, cluster);
     prefetch_list(list, cluster);
-    reached_.add(cluster * cluster_size, cluster * cluster_size);
-    find_neighbours(search.sorted, {search.sorted, clock.control->cell, search.radius, cluster});
+    test_candidates(search.sorted,
+                    survey(search.sorted, clock.control->cell, search.radius, cluster));
     const int count = masked_.count + typed_.count + plain_.count;
     if (count <= list.capacity) {
       write_list(list, search.sorted.slot_places, cluster, count);
@@ -31,46 +31,12 @@ class ListBuilder::Room {
     for (const int place : marked_) marks_[place] = 0;
   }
 
- private:
-  struct Part {
-    std::vector<int> codes;
-    int count = 0;
-  };
-
-  /// Lists are about as long as the one before.
-  void prefetch_list(const PairList& list, int cluster) const {
-    const Index first = Index{cluster} * list.capacity;
-    constexpr int line = 16;
-    for (int i = 0; i < min(typed_.count + plain_.count + 4 * line, list.capacity); i += line) {
-      prefetch_to_write(list.entries + first + i);
-      if (i < typed_.count + 3 * line) prefetch_to_write(list.details + first + i);
-    }
-  }
-
-  /// The bits of the members that exclude each place, and a mark on the members themselves.
-  template <class Real>
-  void mark_exclusions(const Search<Real>& search, int cluster) {
-    const auto [starts, partners] = search.exclusions;
-    const int* const atoms = search.list.slot_atoms + Index{cluster} * cluster_size;
-    const Anchor* const anchors = search.atoms.anchors;
-    const int* const places = search.sorted.slot_places;
-    int count = cluster_size;
-    for (int member = 0; member < cluster_size; ++member) {
-      count += starts[atoms[member] + 1] - starts[atoms[member]];
-    }
-    marked_.resize(count);
-    int* next = marked_.data();
-    int* const marks = marks_.data();
-    for (int member = 0; member < cluster_size; ++member) {
-      marks[*next++ = cluster * cluster_size + member] |= 1 << cluster_size;
-      for (int i = starts[atoms[member]], end = starts[atoms[member] + 1]; i < end; ++i) {
-        marks[*next++ = places[anchors[partners[i]].slot]] |= 1 << member;
-      }
-    }
-  }
-
-  /// The lanes take up to eight rows at a time, and as many columns of each as they can.
-  void find_neighbours(const SortedAtoms& sorted, const Neighbourhood& around) {
+  /// Finds the stretches. The lanes take up to eight rows at a time, and as many columns of each as
+  /// they can. All callers must get the same, so there is one copy of it.
+  __attribute__((noinline)) Neighbourhood survey(const SortedAtoms& sorted, const Cell& cell,
+                                                 float radius, int cluster) {
+    const Neighbourhood around(sorted, cell, radius, cluster);
+    reached_.add(cluster * cluster_size, cluster * cluster_size);
     constexpr int rows = min(lanes, 8);
     const Ints lane_row = Ints::generate([](int lane) { return lane % rows; });
     const Ints lane_column = Ints::generate([](int lane) { return lane / rows; });
@@ -94,7 +60,48 @@ class ListBuilder::Room {
     for (Part* part : {&masked_, &typed_, &plain_}) {
       if (part->codes.size() < candidates + lanes) part->codes.resize(candidates + lanes);
     }
-    test_candidates(sorted, around);
+    return around;
+  }
+
+ private:
+  struct Part {
+    std::vector<int> codes;
+    int count = 0;
+  };
+
+  /// Lists are about as long as the one before.
+  void prefetch_list(const PairList& list, int cluster) const {
+    const Index first = Index{cluster} * list.capacity;
+    constexpr int line = 16;
+    for (int i = 0; i < min(typed_.count + plain_.count + 4 * line, list.capacity); i += line) {
+      prefetch_to_write(list.entries + first + i);
+      if (i < typed_.count + 3 * line) prefetch_to_write(list.details + first + i);
+    }
+  }
+
+  /// The bits of the members that exclude each place, and a mark on the members themselves.
+  template <class Real>
+  void mark_exclusions(const Search<Real>& search, int cluster) {
+    const auto [starts, partners] = search.exclusions;
+    const int* const slot_atoms = search.list.slot_atoms;
+    const int* const atoms = slot_atoms + Index{cluster} * cluster_size;
+    const Anchor* const anchors = search.atoms.anchors;
+    const int* const places = search.sorted.slot_places;
+    int count = cluster_size;
+    for (int member = 0; member < cluster_size; ++member) {
+      count += starts[atoms[member] + 1] - starts[atoms[member]];
+    }
+    marked_.resize(count);
+    int* next = marked_.data();
+    int* const marks = marks_.data();
+    for (int member = 0; member < cluster_size; ++member) {
+      marks[*next++ = cluster * cluster_size + member] |= 1 << cluster_size;
+      for (int i = starts[atoms[member]], end = starts[atoms[member] + 1]; i < end; ++i) {
+        // A rank knows the slots only of the atoms around its own.
+        const int slot = anchors[partners[i]].slot;
+        marks[*next++ = places[slot]] |= slot_atoms[slot] == partners[i] ? 1 << member : 0;
+      }
+    }
   }
 
   void add_stretches(const Stretch<Floats, Ints>& all, Mask exists) {
@@ -177,6 +184,14 @@ void ListBuilder::build(const Search<Real>& search, Clock clock, Range clusters,
                         std::vector<int>& blocks) {
   for (int cluster = clusters.first; cluster < clusters.end; ++cluster) {
     room_->build(search, clock, cluster);
+  }
+  room_->reached().hand_over(blocks);
+}
+
+void ListBuilder::survey(const SortedAtoms& sorted, const Cell& cell, float radius, Range clusters,
+                         std::vector<int>& blocks) {
+  for (int cluster = clusters.first; cluster < clusters.end; ++cluster) {
+    room_->survey(sorted, cell, radius, cluster);
   }
   room_->reached().hand_over(blocks);
 }

@@ -86,7 +86,7 @@ LILLIPUT_INLINE void lay_out_bin(const Search<Real>& search, Control& control, i
     sorted.cluster_columns[cluster] = column;
   }
   for (; place % cluster_size != 0; ++place) buffers.place_atoms[place] = search.atoms.count;
-  if (column + 1 == sorted.columns_x * sorted.columns_y) {
+  if (column + 1 == sorted.columns()) {
     control.cluster_count = place / cluster_size;
     control.searched_inverse_brick = control.cell.inverse.diagonal();
     *buffers.searched_cell = control.cell;
@@ -156,30 +156,31 @@ LILLIPUT_INLINE void fill_slot(const Search<Real>& search, const Cell& cell, int
 
 template <class Real>
 struct Sort {
-  enum Phase { count_atoms, count_columns, lay_out, drop, rank, fill, phases };
+  static constexpr int phases = static_cast<int>(SortPhase::fill) + 1;
   Search<Real> search;
   Clock clock;
 
   LILLIPUT_INLINE bool wanted() const { return clock.search_is_due(); }
 
-  LILLIPUT_INLINE int count(int phase) const {
-    const int columns = search.sorted.columns_x * search.sorted.columns_y;
-    if (phase == count_columns) return columns;
-    if (phase == lay_out) return columns * (search.sorted.layers + 1);
-    return phase == fill ? clock.control->cluster_count * cluster_size : search.atoms.count;
+  LILLIPUT_INLINE int count(int number) const {
+    const auto phase = static_cast<SortPhase>(number);
+    if (phase == SortPhase::count_columns) return search.sorted.columns();
+    if (phase == SortPhase::lay_out) return search.sorted.bins();
+    return phase == SortPhase::fill ? clock.control->cluster_count * cluster_size
+                                    : search.atoms.count;
   }
 
   LILLIPUT_INLINE void operator()(int phase, int i) const {
-    switch (phase) {
-      case count_atoms:
+    switch (static_cast<SortPhase>(phase)) {
+      case SortPhase::count_atoms:
         return count_atom(search, clock.control->cell, i);
-      case count_columns:
+      case SortPhase::count_columns:
         return count_column(search.sorted, search.buffers, i);
-      case lay_out:
+      case SortPhase::lay_out:
         return lay_out_bin(search, *clock.control, i);
-      case drop:
+      case SortPhase::drop:
         return drop_into_bin(search, i);
-      case rank:
+      case SortPhase::rank:
         return rank_in_bin(search, i);
       default:
         return fill_slot(search, clock.control->cell, i);
@@ -187,13 +188,27 @@ struct Sort {
   }
 };
 
+/// Each phase has a loop of its own.
 template <int Phase = 0, class Real>
-void sort_from(const Exec& exec, const Sort<Real>& sort) {
-  for_each(exec, "md::search::sort", sort.count(Phase), [=](int i) { sort(Phase, i); });
-  if constexpr (Phase + 1 < Sort<Real>::phases) sort_from<Phase + 1>(exec, sort);
+void run_on_host(const Exec& exec, const Sort<Real>& sort, int phase, SortItems items) {
+  if constexpr (Phase < Sort<Real>::phases) {
+    if (phase != Phase) return run_on_host<Phase + 1>(exec, sort, phase, items);
+    for_each(exec, "md::search::sort", items.count,
+             [=](int i) { sort(Phase, items.list != nullptr ? items.list[i] : items.first + i); });
+  }
 }
 
 }  // namespace
+
+template <class Real>
+__attribute__((noinline)) void sort_part([[maybe_unused]] const Exec& exec,
+                                         [[maybe_unused]] const Search<Real>& search,
+                                         [[maybe_unused]] Clock clock,
+                                         [[maybe_unused]] SortPhase phase,
+                                         [[maybe_unused]] SortItems items) {
+  if constexpr (!on_gpu)
+    run_on_host(exec, Sort<Real>{search, clock}, static_cast<int>(phase), items);
+}
 
 template <class Real>
 void sort_atoms(const Exec& exec, const Search<Real>& search, Clock clock) {
@@ -202,10 +217,14 @@ void sort_atoms(const Exec& exec, const Search<Real>& search, Clock clock) {
     const int threads = min(search.list.slot_count(), 1024 * parallel_units());
     for_each_in_phases(exec, "md::search::sort", threads, search.phase_counters, sort);
   } else if (sort.wanted()) {
-    sort_from(exec, sort);
+    for (int phase = 0; phase < Sort<Real>::phases; ++phase) {
+      sort_part(exec, search, clock, static_cast<SortPhase>(phase), {0, sort.count(phase)});
+    }
   }
 }
 
+template void sort_part(const Exec&, const Search<float>&, Clock, SortPhase, SortItems);
+template void sort_part(const Exec&, const Search<double>&, Clock, SortPhase, SortItems);
 template void sort_atoms(const Exec&, const Search<float>&, Clock);
 template void sort_atoms(const Exec&, const Search<double>&, Clock);
 

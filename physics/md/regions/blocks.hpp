@@ -13,6 +13,13 @@ inline constexpr int block_rows = 64;
 
 inline int blocks_of(int rows) { return divide_up(rows, block_rows); }
 
+/// Calls `visit(row)` for those of the block that are below `rows`.
+template <class Visit>
+void for_each_block_row(int block, int rows, const Visit& visit) {
+  for (int row = block * block_rows, end = min(row + block_rows, rows); row < end; ++row)
+    visit(row);
+}
+
 /// Lists the blocks that one task reaches, each once.
 class BlockCollector {
  public:
@@ -25,6 +32,10 @@ class BlockCollector {
       listed_[block] = 1;
       blocks_.push_back(static_cast<int>(block));
     }
+  }
+
+  void add_blocks(const std::vector<int>& blocks) {
+    for (const int block : blocks) add(block * block_rows, block * block_rows);
   }
 
   /// Starts on the next task.

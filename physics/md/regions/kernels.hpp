@@ -23,6 +23,10 @@ class ListBuilder {
   template <class Real>
   void build(const Search<Real>& search, Clock clock, Range clusters, std::vector<int>& blocks);
 
+  /// Gives only those blocks, and reads no slots but the clusters' own.
+  void survey(const SortedAtoms& sorted, const Cell& cell, float radius, Range clusters,
+              std::vector<int>& blocks);
+
  private:
   class Room;
   std::unique_ptr<Room> room_;

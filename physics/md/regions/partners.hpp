@@ -21,26 +21,27 @@ class Partners {
 
   /// After the territory has divided the atoms.
   void follow_atoms();
-  /// After a search, from the blocks of slots that each task reaches. All halt if one has.
-  void follow_lists(Control& control, const std::vector<int>* blocks, int tasks);
+  /// After a search, from the blocks of slots that the lists reach. All halt if one has.
+  void follow_lists(Control& control, const std::vector<int>& blocks);
 
-  /// Brings what the forces of this step read.
+  /// Brings what the forces of this step read. A search brings the sites itself.
   void fetch_positions(Clock clock);
   /// Takes the forces to the ranks that move the atoms, or to all with the tallies.
   void deliver_forces(Control& control, bool everywhere);
   /// After each has moved its own atoms.
   void compare_notes(Control& control, bool has_tallies);
-  void reunite(const Control& control);
+  /// Gives every rank all that one on its own would have between steps, but for the lists.
+  void reunite();
 
  private:
-  RowOwners slot_owners(const Control& control) const;
+  void read_slots(Halo& halo, int block) const;
   void pool_tallies() const;
 
   Group ranks_;
   const ForceField<Real>& field_;
   const Atoms<Real>& atoms_;
   const Territory& territory_;
-  Halo slots_, listed_atoms_, all_atoms_;
+  Halo slots_, listed_atoms_;
   bool is_whole_ = true;
 };
 

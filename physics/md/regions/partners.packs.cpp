@@ -1,6 +1,8 @@
 #include "physics/md/regions/partners.hpp"
 
+#include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "physics/md/regions/blocks.hpp"
 
@@ -14,42 +16,43 @@ Partners<Real>::Partners(const Group& ranks, const ForceField<Real>& field,
       atoms_(field.atoms()),
       territory_(territory),
       slots_(ranks),
-      listed_atoms_(ranks),
-      all_atoms_(ranks) {}
+      listed_atoms_(ranks) {}
 
 template <class Real>
 void Partners<Real>::follow_atoms() {
   if (ranks_.count() == 1) return;
-  std::vector<std::uint8_t> reached(blocks_of(atoms_.listed_count));
-  for (const Territory::Errand& errand : territory_.errands()) {
-    for (const int block : errand.blocks) reached[block] = 1;
-  }
+  BlockCollector reached(atoms_.listed_count);
+  for (const Territory::Errand& errand : territory_.errands()) reached.add_blocks(errand.blocks);
   if (ranks_.is_first()) {
-    for (const int atom : field_.tables().restrained_atoms) reached[atom / block_rows] = 1;
+    for (const int atom : field_.tables().restrained_atoms) reached.add(atom, atom);
   }
-  listed_atoms_.lay_out(territory_.owners(atoms_.listed_count), reached);
-  all_atoms_.lay_out(territory_.owners(atoms_.count));
+  std::vector<int> blocks;
+  reached.hand_over(blocks);
+  listed_atoms_.clear();
+  for (const int block : blocks) {
+    for_each_block_row(block, atoms_.listed_count, [&](int atom) {
+      if (atoms_.is_listed(atom)) listed_atoms_.read(atom, territory_.rank_of_atom(atom));
+    });
+  }
+  listed_atoms_.tell_senders();
 }
 
 template <class Real>
-void Partners<Real>::follow_lists(Control& control, const std::vector<int>* blocks, int tasks) {
+void Partners<Real>::follow_lists(Control& control, const std::vector<int>& blocks) {
   if (ranks_.count() == 1) return;
   for (const Control& other : ranks_.gather(control)) {
     control.halted_at = min(control.halted_at, other.halted_at);
     control.longest_list = max(control.longest_list, other.longest_list);
   }
-  std::vector<std::uint8_t> reached(blocks_of(field_.search().list.slot_count()));
-  for (int task = 0; task < tasks; ++task) {
-    for (const int block : blocks[task]) reached[block] = 1;
-  }
-  slots_.lay_out(slot_owners(control), reached);
+  slots_.clear();
+  for (const int block : blocks) read_slots(slots_, block);
+  slots_.tell_senders();
 }
 
 template <class Real>
 void Partners<Real>::fetch_positions(Clock clock) {
   if (is_whole_) return;
-  if (clock.search_is_due()) return all_atoms_.share(atoms_.positions);
-  slots_.share(atoms_.sites);
+  if (!clock.search_is_due()) slots_.share(atoms_.sites);
   listed_atoms_.share(atoms_.positions);
 }
 
@@ -85,19 +88,34 @@ void Partners<Real>::compare_notes(Control& control, bool has_tallies) {
 }
 
 template <class Real>
-void Partners<Real>::reunite(const Control& control) {
-  if (is_whole_) return;
-  all_atoms_.share(atoms_.positions);
-  all_atoms_.share(atoms_.velocities);
-  Halo all_slots(ranks_);
-  all_slots.lay_out(slot_owners(control));
-  all_slots.share(atoms_.sites);
-  is_whole_ = true;
+void Partners<Real>::reunite() {
+  if (std::exchange(is_whole_, true)) return;
+  const Search<Real>& search = field_.search();
+  Halo all(ranks_);
+  for (int atom = 0; atom < atoms_.count; ++atom) all.read(atom, territory_.rank_of_atom(atom));
+  all.tell_senders();
+  for (auto* rows : {atoms_.positions, atoms_.velocities, search.buffers.searched_positions})
+    all.share(rows);
+  all.share(atoms_.images);
+  all.share(atoms_.anchors);
+
+  int* const slot_atoms = search.list.slot_atoms;
+  std::fill_n(slot_atoms, territory_.slot_count(), atoms_.count);
+  for (int atom = 0; atom < atoms_.count; ++atom) slot_atoms[atoms_.anchors[atom].slot] = atom;
+  for (int slot = 0; slot < territory_.slot_count(); ++slot) {
+    if (slot_atoms[slot] == atoms_.count) atoms_.sites[slot] = {};
+  }
+  all.clear();
+  for (int block = 0; block < blocks_of(territory_.slot_count()); ++block) read_slots(all, block);
+  all.tell_senders();
+  all.share(atoms_.sites);
 }
 
 template <class Real>
-RowOwners Partners<Real>::slot_owners(const Control& control) const {
-  return territory_.owners(control.cluster_count * cluster_size, field_.search().list.slot_atoms);
+void Partners<Real>::read_slots(Halo& halo, int block) const {
+  const int* const slot_atoms = field_.search().list.slot_atoms;
+  for_each_block_row(block, territory_.slot_count(),
+                     [&](int slot) { halo.read(slot, territory_.rank_of_atom(slot_atoms[slot])); });
 }
 
 template <class Real>

@@ -69,9 +69,9 @@ class PrivateSums {
         if (copy.opened_at[block] != step_) continue;
         const ForceSum* const from = copy.rows.data();
         ForceSum* const to = total_;
-        for (int row = block * block_rows, last = min(row + block_rows, rows_); row < last; ++row) {
+        for_each_block_row(block, rows_, [=](int row) {
           add_words(to[row], RowVector<std::int64_t>::load(from[row]));
-        }
+        });
       }
     }
   }

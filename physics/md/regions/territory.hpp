@@ -9,7 +9,6 @@
 #include "physics/md/device/atoms.hpp"
 #include "physics/md/motion/groups.hpp"
 #include "physics/md/regions/crew.hpp"
-#include "physics/md/regions/halo.hpp"
 
 namespace lilliput::md {
 
@@ -31,14 +30,23 @@ class Territory {
   void divide_atoms(const Anchor* anchors);
   bool has_atoms() const { return !all_tiles_.empty(); }
 
+  int slot_count() const { return slot_count_; }
   Range patches() const { return patches_of(ranks_.index()); }
+  Range slots() const { return slots_of(patches()); }
+  Range slots_of(Range patches) const {
+    return {min(patches.first * patch_slots, slot_count_),
+            min(patches.end * patch_slots, slot_count_)};
+  }
+  int rank_of_slot(int slot) const;
+
   /// In the order of the slots.
   const std::vector<int>& tiles(bool all) const { return all ? all_tiles_ : own_tiles_; }
   const std::vector<Errand>& errands() const { return errands_; }
 
-  RowOwners owners(int rows, const int* atoms = nullptr) const {
-    return {rows, atoms, atom_ranks_.data()};
-  }
+  /// Those of its tiles; none for a rank on its own.
+  const std::vector<int>& atoms() const { return own_atoms_; }
+  /// Negative for the atom that fills empty slots.
+  int rank_of_atom(int atom) const { return atom_ranks_[atom]; }
 
  private:
   Range patches_of(int rank) const { return {borders_[rank], borders_[rank + 1]}; }
@@ -50,7 +58,8 @@ class Territory {
   const BondedTables& bonded_;
   std::vector<double> widths_;  ///< by rank, in any unit
   std::vector<int> borders_;    ///< in patches
-  std::vector<int> atom_ranks_;
+  int slot_count_ = 0;
+  std::vector<int> atom_ranks_, own_atoms_;
   std::vector<int> all_tiles_, own_tiles_;
   std::vector<int> bundles_;  ///< all, along the chains
   std::vector<Errand> errands_;

@@ -26,6 +26,7 @@ Territory::Territory(const Group& ranks, const Groups& groups, const BondedTable
 }
 
 void Territory::divide_slots(int slots, double busy_seconds) {
+  slot_count_ = slots;
   const int count = ranks_.count();
   const std::vector<double> busy = ranks_.gather(busy_seconds + 1e-9);
   const double mean = std::accumulate(busy.begin(), busy.end(), 0.0) / count;
@@ -58,9 +59,8 @@ void Territory::divide_atoms(const Anchor* anchors) {
 
   all_tiles_.clear();
   own_tiles_.clear();
-  int rank = 0;
   for (const auto& [slot, index] : by_slot) {
-    while (!patches_of(rank).holds(slot / patch_slots)) ++rank;
+    const int rank = rank_of_slot(slot);
     all_tiles_.push_back(index);
     if (rank == ranks_.index()) own_tiles_.push_back(index);
     const Tile& tile = groups_.tiles[index];
@@ -69,7 +69,17 @@ void Territory::divide_atoms(const Anchor* anchors) {
         atom_ranks_[atom] = rank;
     }
   }
-  if (ranks_.count() > 1) make_errands();
+  if (ranks_.count() == 1) return;
+  own_atoms_.clear();
+  for (int atom = 0; atom_ranks_[atom] >= 0; ++atom) {
+    if (atom_ranks_[atom] == ranks_.index()) own_atoms_.push_back(atom);
+  }
+  make_errands();
+}
+
+int Territory::rank_of_slot(int slot) const {
+  const auto after = std::upper_bound(borders_.begin(), borders_.end(), slot / patch_slots);
+  return static_cast<int>(after - borders_.begin()) - 1;
 }
 
 int Territory::first_atom(int bundle) const {
