@@ -6,7 +6,7 @@
 The restart must have velocities. Both programs take 2 fs steps with an 8 A cutoff, rigid bonds to
 hydrogen and Amber's default PME accuracy. Each figure comes from the wall time of a long run less
 that of a short one, each the best of three, and GROMACS gets the better of two list intervals. Add
---gpu for CUDA builds, and --features to see what Lilliput's other settings cost.
+--gpu for CUDA builds.
 """
 
 import argparse
@@ -19,20 +19,8 @@ from functools import partial
 from pathlib import Path
 
 import parmed
+from sweep_md import MDIN
 
-MDIN = "&cntrl irest=1, ntx=5, ntc=2, ntf=2, tol=1e-6, dt=0.002, cut=8, ntpr=1000, ig=1, {} /\n"
-LANGEVIN = "ntt=3, gamma_ln=2"
-FEATURES = {
-    "Langevin": LANGEVIN,
-    "Langevin, Monte Carlo barostat": f"{LANGEVIN}, ntp=1, barostat=2",
-    "Langevin, Berendsen barostat": f"{LANGEVIN}, ntp=1, barostat=1",
-    "Bussi": "ntt=11",
-    "restraints": "ntr=1, restraint_wt=1, restraintmask='!:WAT & !@H='",
-    "output every 500 steps": "ntpr=500, ntwx=500, ntwr=500, iwrap=1",
-    "10 A cutoff": "cut=10",
-    "12 A cutoff": "cut=12",
-    "minimisation, a cycle": "imin=1, ntc=1, ntf=1",
-}
 MDP = {
     "dt": 0.002,
     "continuation": "yes",
@@ -72,9 +60,9 @@ def microseconds_per_step(simulate: Callable[[int], None], steps: int) -> float:
     return 1e6 * (long - short) / steps
 
 
-def run_lilliput(given: argparse.Namespace, folder: Path, settings: str, steps: int) -> None:
-    (folder / "mdin").write_text(MDIN.format(f"nstlim={steps}, maxcyc={steps}, {settings}"))
-    files = ("-p", given.prmtop, "-c", given.restart, "-ref", given.restart)
+def run_lilliput(given: argparse.Namespace, folder: Path, steps: int) -> None:
+    (folder / "mdin").write_text(MDIN.format(f"nstlim={steps}"))
+    files = ("-p", given.prmtop, "-c", given.restart)
     run(folder, given.program, "md", "-O", *files)
 
 
@@ -101,23 +89,17 @@ def main() -> None:
         parser.add_argument(name, type=lambda text: Path(text).resolve())
     parser.add_argument("--steps", type=int, default=2000)
     parser.add_argument("--gpu", action="store_true")
-    parser.add_argument("--features", action="store_true")
     given = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         prepare_gromacs(given, folder)
-        ours = microseconds_per_step(partial(run_lilliput, given, folder, ""), given.steps)
+        ours = microseconds_per_step(partial(run_lilliput, given, folder), given.steps)
         theirs = min(
             microseconds_per_step(partial(run_gromacs, folder, given.gpu, interval), given.steps)
             for interval in ((100, 200) if given.gpu else (25, 50))
         )
         print(f"Lilliput {ours:.1f} us a step, GROMACS {theirs:.1f}: {theirs / ours:.2f} times")
-        for feature, settings in FEATURES.items() if given.features else ():
-            cost = microseconds_per_step(
-                partial(run_lilliput, given, folder, settings), given.steps
-            )
-            print(f"{feature:<32}{cost:10.1f} us, {cost / ours:.2f} of constant energy", flush=True)
 
 
 if __name__ == "__main__":
