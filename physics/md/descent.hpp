@@ -1,27 +1,11 @@
-// The geometry of minimisation, apart from any force field: directions, and moves that keep
-// constraints. All on the host, in double precision and a fixed order.
+// The directions of minimisation, apart from any force field.
 #pragma once
 
 #include <deque>
-#include <vector>
 
-#include "physics/md/system.hpp"
+#include "physics/md/vectors.hpp"
 
 namespace lilliput::md {
-
-/// One vector for each atom.
-using Vectors = std::vector<Point>;
-
-double dot(const Vectors& a, const Vectors& b);
-/// y += factor x
-void add_scaled(Vectors& y, double factor, const Vectors& x);
-double longest(const Vectors& vectors);
-
-/// Moves the atoms, as little as it can, to where the constraints hold.
-void satisfy_constraints(const std::vector<Constraint>& constraints, Vectors& positions);
-/// Takes from the forces what the constraints would cancel.
-void remove_constrained_parts(const std::vector<Constraint>& constraints, const Vectors& positions,
-                              Vectors& forces);
 
 /// The inverse Hessian as the last few moves show it: L-BFGS (Nocedal, 1980).
 class Curvature {

@@ -27,6 +27,14 @@ void add_steps(const Exec& exec, Control* control, int steps) {
       exec, "md::engine::count", 1, KOKKOS_LAMBDA(Index) { control->step += steps; });
 }
 
+/// Rows of zeros but for their last fields, and one more for the atom that fills empty slots.
+template <class Function>
+std::vector<Row<double>> rows_with(const std::vector<double>& values, const Function& function) {
+  std::vector<Row<double>> rows(values.size() + 1);
+  for (std::size_t atom = 0; atom < values.size(); ++atom) rows[atom].w = function(values[atom]);
+  return rows;
+}
+
 template <class Real>
 class DeviceEngine final : public Engine {
  public:
@@ -43,18 +51,20 @@ class DeviceEngine final : public Engine {
         molecules_(exec_, system),
         control_(owner_.zeros<Control>(1)),
         targets_(owner_.zeros<Targets>(batch_limit)),
-        positions_(owner_.zeros<Row<double>>(system.atom_count() + 1)),
-        velocities_(owner_.zeros<Row<double>>(system.atom_count() + 1)),
-        kept_forces_(owner_.zeros<Vector>(system.atom_count())),
+        positions_(owner_.upload(
+            rows_with(system.masses, [](double mass) { return mass > 0 ? 1 / mass : 0; }))),
+        velocities_(owner_.upload(rows_with(system.charges, [](double charge) { return charge; }))),
+        staging_(state.positions),
+        kept_forces_(owner_.zeros<Row<double>>(system.atom_count())),
         restraint_values_(owner_.zeros<double>(system.geometric_restraints.size())) {
     if (settings.pressure.barostat == Barostat::monte_carlo) {
       saved_positions_ = owner_.zeros<Row<double>>(system.atom_count());
     }
     mirror_.cell = make_cell(lattice_of(state.box));
     mirror_.halted_at = mirror_.failed_at = mirror_.failed_atom = never;
-    upload_positions(state.positions);
-    set_velocities(state.velocities);
+    order_.take_in(staging_, positions_);
     lay_out();
+    set_velocities(state.velocities);
   }
 
   void queue_steps(std::int64_t first_step, const std::vector<StepOrder>& orders) override {
@@ -86,7 +96,8 @@ class DeviceEngine final : public Engine {
   Measurement evaluate(const Targets& targets) override {
     return measure_at_rest(targets, [&](Clock clock) {
       traversal_->add_forces(clock, {{true, true}, 1, true});
-      molecules_.measure(exec_, field_->atoms(), clock, 1);
+      molecules_.find_centres(exec_, field_->atoms());
+      molecules_.measure(exec_, field_->atoms(), clock);
       leapfrog_->keep_forces(exec_, clock, 1, kept_forces_);
       leapfrog_->measure_velocities(exec_, control_);
     });
@@ -99,28 +110,30 @@ class DeviceEngine final : public Engine {
     return measure_at_rest(targets, launch).potential.total();
   }
 
-  void set_positions(const std::vector<Point>& positions) override {
-    upload_positions(positions);
+  Measurement evaluate_at(Vectors& positions, Vectors& forces) override {
+    traversal_->reunite();
+    order_.take_in(positions, positions_);
     publish();
+    if (!system_.extra_points.empty()) order_.hand_out(positions_, 1, positions);
+    const Measurement found = evaluate({});
+    order_.hand_out(kept_forces_, 1, forces);
+    return found;
   }
 
-  void set_velocities(const std::vector<Point>& velocities) override {
-    upload_rows(velocities_, [&](int atom) {
-      const bool moves = !velocities.empty() && system_.masses[atom] > 0;
-      return (moves ? vector_of(velocities[atom]) : Vector{}).with(system_.charges[atom]);
-    });
+  void set_velocities(std::vector<Point> velocities) override {
+    traversal_->reunite();
+    velocities.resize(system_.atom_count());
+    for (const ExtraPoint& point : system_.extra_points) velocities[point.atom] = {};
+    staging_.assign(velocities);
+    order_.take_in(staging_, velocities_);
     mirror_.velocity_scale = 1;
   }
 
-  std::vector<Point> positions() override { return download_points(positions_, xyz<double>); }
+  std::vector<Point> positions() override { return points_of(positions_, 1); }
   std::vector<Point> velocities() override {
-    return download_points(
-        velocities_, [&](const Row<double>& row) { return xyz(row) * mirror_.velocity_scale; });
+    return points_of(velocities_, mirror_.velocity_scale);
   }
-
-  std::vector<Point> forces() override {
-    return download_points(kept_forces_, [](const Vector& force) { return force; });
-  }
+  std::vector<Point> forces() override { return points_of(kept_forces_, 1); }
 
   std::vector<double> restraint_values() override {
     return download(exec_, restraint_values_, system_.geometric_restraints.size());
@@ -144,6 +157,7 @@ class DeviceEngine final : public Engine {
     mirror_.box_scale = vector_of(factors);
     mirror_.cell.scale(mirror_.box_scale);
     push_control();
+    molecules_.find_centres(exec_, field_->atoms());
     molecules_.scale(exec_, field_->atoms(), {control_, -1});
     pull_control();
   }
@@ -210,7 +224,6 @@ class DeviceEngine final : public Engine {
     visit_search_input(take);
     if (control.search_step != 0) repeat_search();
     visit_state(take);
-    order_.forget_names();
     const std::vector<int> slots = slot_atoms();
     const std::size_t bytes = slots.size() * sizeof(int);
     const void* saved_slots = saved.take_bytes(bytes);
@@ -235,31 +248,10 @@ class DeviceEngine final : public Engine {
 
   std::size_t row_bytes() const { return system_.masses.size() * sizeof(Row<double>); }
 
-  template <class RowOf>
-  void upload_rows(Row<double>* array, const RowOf& row_of) {
-    if (traversal_) traversal_->reunite();
-    std::vector<Row<double>> rows(system_.masses.size());
-    std::transform(order_.names().begin(), order_.names().end(), rows.begin(), row_of);
-    copy_bytes(exec_, array, rows.data(), row_bytes());
-    exec_.fence();
-  }
-
-  void upload_positions(const std::vector<Point>& positions) {
-    upload_rows(positions_, [&](int atom) {
-      const double mass = system_.masses[atom];
-      return vector_of(positions[atom]).with(mass > 0 ? 1 / mass : 0);
-    });
-  }
-
-  template <class T, class VectorOf>
-  std::vector<Point> download_points(const T* array, const VectorOf& to_vector) {
+  std::vector<Point> points_of(const Row<double>* rows, double factor) {
     traversal_->reunite();
-    const std::vector<int>& names = order_.names();
-    const std::vector<T> values = download(exec_, array, system_.atom_count());
-    std::vector<Point> points(values.size());
-    for (std::size_t i = 0; i < values.size(); ++i)
-      points[names[i]] = point_of(to_vector(values[i]));
-    return points;
+    order_.hand_out(rows, factor, staging_);
+    return staging_.points();
   }
 
   template <class Visit>
@@ -274,7 +266,7 @@ class DeviceEngine final : public Engine {
     visit(positions_, system_.atom_count());
     visit(velocities_, system_.atom_count());
     visit(field_->atoms().sites, field_->search().list.slot_count());
-    visit(order_.device_names(), system_.atom_count());
+    visit(order_.names(), system_.atom_count());
     if (!mesh_uses_slots()) visit(field_->atoms().mesh_points, system_.atom_count());
   }
 
@@ -308,7 +300,7 @@ class DeviceEngine final : public Engine {
     mirror_.search_step = 0;
     traversal_.reset();
     field_.emplace(exec_, system_, settings_.forces, box(),
-                   SharedState{groups_, tables_, positions_, velocities_, order_.device_names(),
+                   SharedState{groups_, tables_, positions_, velocities_, order_.names(),
                                ledger_.tallies(), targets_, restraint_values_});
     leapfrog_.emplace(exec_, system_, groups_, settings_, field_->atoms(), targets_);
     traversal_ = make_traversal(exec_, *field_, leapfrog_->motion(), settings_.forces.ranks);
@@ -318,13 +310,28 @@ class DeviceEngine final : public Engine {
   void launch_step(Clock clock, const StepOrder& order) {
     const Wanted wanted{
         {order.measure, uses_virial()}, order.mesh_weight, uses_virial() || order.keep_forces};
-    traversal_->add_forces(clock, wanted);
-    if (uses_virial()) molecules_.measure(exec_, field_->atoms(), clock, 1);
+    beside_centres([&] { traversal_->add_forces(clock, wanted); });
+    if (uses_virial()) molecules_.measure(exec_, field_->atoms(), clock);
     if (order.keep_forces) leapfrog_->keep_forces(exec_, clock, order.mesh_weight, kept_forces_);
     traversal_->move(clock, wanted, order.measure || rescales());
-    if (wanted.tallied.any() || rescales()) ledger_.collect(exec_, clock);
-    if (uses_virial() || rescales()) ledger_.couple(exec_, clock, targets_, field_->volume_terms());
+    beside_centres([&] {
+      if (wanted.tallied.any() || rescales()) ledger_.collect(exec_, clock);
+      if (uses_virial() || rescales())
+        ledger_.couple(exec_, clock, targets_, field_->volume_terms());
+    });
     if (uses_virial()) molecules_.scale(exec_, field_->atoms(), clock);
+  }
+
+  /// Berendsen's barostat needs the molecules' centres before and after each move.
+  template <class Launch>
+  void beside_centres(const Launch& launch) {
+    if (!uses_virial()) return launch();
+    forked_.record(exec_);
+    forked_.hold(side_.exec());
+    molecules_.find_centres(side_.exec(), field_->atoms());
+    joined_.record(side_.exec());
+    launch();
+    joined_.hold(exec_);
   }
 
   void launch_steps(const StepOrder* orders, int count) {
@@ -390,7 +397,8 @@ class DeviceEngine final : public Engine {
 
   const System& system_;
   DynamicsSettings settings_;
-  Stream stream_{Stream::Priority::urgent};
+  Stream stream_{Stream::Priority::urgent}, side_;
+  Event forked_, joined_;
   Exec exec_;
   Owner owner_;
   Groups groups_;
@@ -404,7 +412,8 @@ class DeviceEngine final : public Engine {
   Targets* targets_;
   Row<double>* positions_;
   Row<double>* velocities_;
-  Vector* kept_forces_;
+  Vectors staging_;
+  Row<double>* kept_forces_;
   double* restraint_values_;
   Row<double>* saved_positions_ = nullptr;
   Cell saved_cell_{};

@@ -9,6 +9,7 @@
 #include "physics/md/report.hpp"
 #include "physics/md/settings.hpp"
 #include "physics/md/system.hpp"
+#include "physics/md/vectors.hpp"
 
 namespace lilliput::md {
 
@@ -54,12 +55,13 @@ class Engine {
   /// Computes and keeps the forces, and moves nothing. `kinetic` is that of the stored velocities.
   virtual Measurement evaluate(const Targets& targets) = 0;
 
+  /// The same at other positions, whose extra points it puts where they belong.
+  virtual Measurement evaluate_at(Vectors& positions, Vectors& forces) = 0;
+
   /// The potential energy alone, which costs less.
   virtual double potential_energy(const Targets& targets) = 0;
 
-  /// Extra points are put where they belong.
-  virtual void set_positions(const std::vector<Point>& positions) = 0;
-  virtual void set_velocities(const std::vector<Point>& velocities) = 0;
+  virtual void set_velocities(std::vector<Point> velocities) = 0;
 
   virtual std::vector<Point> positions() = 0;
   virtual std::vector<Point> velocities() = 0;

@@ -19,16 +19,13 @@ struct Spot {
   Vectors positions;
   Vectors forces;  ///< less what the constraints cancel
   Energies energies;
-
-  [[nodiscard]] bool clashes() const { return longest(forces) > clash_force; }
+  bool clashes;
 };
 
 /// Clashes differ by orders of magnitude. With their forces cut to one size, all open up at once.
 Vectors clipped(Vectors forces) {
-  for (Point& force : forces) {
-    const double size = std::max(std::hypot(force[0], force[1], force[2]), clash_force);
-    for (double& component : force) component *= longest_move / size;
-  }
+  clip(forces, clash_force);
+  scale(forces, longest_move / clash_force);
   return forces;
 }
 
@@ -36,12 +33,12 @@ Vectors clipped(Vectors forces) {
 class Minimiser {
  public:
   Minimiser(const System& system, const State& state, const MinimisationSettings& settings)
-      : system_(system),
-        potential_(system, state.box, settings.forces),
+      : potential_(system, state.box, settings.forces),
+        restrictions_(system.constraints, system.atom_count()),
         reach_(std::min(settings.first_step, longest_move)) {
-    Vectors positions = state.positions;
+    Vectors positions(state.positions);
     // A single cycle is asked for to learn the energy of the coordinates as they are.
-    if (settings.max_cycles > 1) satisfy_constraints(system.constraints, positions);
+    if (settings.max_cycles > 1) restrictions_.satisfy(positions);
     here_ = evaluate(std::move(positions));
     if (!std::isfinite(here_.energies.total() + dot(here_.forces, here_.forces))) {
       throw RunError("cycle 1", "the energy or a force is not finite",
@@ -53,13 +50,14 @@ class Minimiser {
   [[nodiscard]] bool is_stuck() const { return reach_ < shortest_move; }
 
   void cycle(bool steepest) {
-    const bool clashing = here_.clashes();
+    const bool clashing = here_.clashes;
     if (steepest) curvature_.forget();
     const Vectors step = clashing ? clipped(here_.forces) : curvature_.step(here_.forces);
-    const double length = std::min(longest(step), reach_);
+    const double whole_length = longest(step);
+    const double length = std::min(whole_length, reach_);
     Vectors positions = here_.positions;
-    add_scaled(positions, length / longest(step), step);
-    satisfy_constraints(system_.constraints, positions);
+    add_scaled(positions, length / whole_length, step);
+    restrictions_.satisfy(positions);
     Spot there = evaluate(std::move(positions));
 
     Vectors move = there.positions;
@@ -71,7 +69,7 @@ class Minimiser {
     }
     failures_ = 0;
     reach_ = std::min(2 * reach_, longest_move);
-    if (clashing || there.clashes()) {
+    if (clashing || there.clashes) {
       curvature_ = {};
     } else {
       add_scaled(here_.forces, -1, there.forces);
@@ -80,11 +78,15 @@ class Minimiser {
     here_ = std::move(there);
   }
 
+  [[nodiscard]] double rms_gradient() const {
+    return std::sqrt(dot(here_.forces, here_.forces) / (3.0 * here_.forces.size()));
+  }
+
   [[nodiscard]] MinimisationReport report(long cycle) const {
-    const Vectors& forces = here_.forces;
+    const std::vector<Point> forces = here_.forces.points();
     MinimisationReport report{cycle, here_.energies};
-    report.rms_gradient = std::sqrt(dot(forces, forces) / (3.0 * system_.atom_count()));
-    for (int atom = 0; atom < system_.atom_count(); ++atom) {
+    report.rms_gradient = rms_gradient();
+    for (int atom = 0; atom < here_.forces.size(); ++atom) {
       for (const double component : forces[atom]) {
         if (std::abs(component) <= report.max_gradient) continue;
         report.max_gradient = std::abs(component);
@@ -96,9 +98,11 @@ class Minimiser {
 
  private:
   Spot evaluate(Vectors positions) {
-    Evaluation found = potential_.evaluate(positions);
-    remove_constrained_parts(system_.constraints, positions, found.forces);
-    return {std::move(positions), std::move(found.forces), found.energies};
+    Vectors forces = positions;
+    const Energies energies = potential_.evaluate(positions, forces).potential;
+    restrictions_.project(positions, forces);
+    const bool clashes = longest(forces) > clash_force;
+    return {std::move(positions), std::move(forces), energies, clashes};
   }
 
   /// The energy jumps as pairs cross the cutoff, and is capped in a clash. Where it cannot tell,
@@ -110,27 +114,32 @@ class Minimiser {
     return std::isfinite(rise + work) && (rise < -noise || (rise <= noise && work > 0));
   }
 
-  const System& system_;
   Potential potential_;
-  Spot here_;
+  Restrictions restrictions_;
+  Spot here_{};
   Curvature curvature_;
   double reach_;  ///< the furthest that an atom may move in the next cycle
   int failures_ = 0;
 };
 
-void tell(MinimisationSink& sink, const MinimisationReport& report, const Spot& spot,
-          const State& start, const OutputIntervals& every) {
-  if (report.cycle == 1 || is_due(report.cycle, every.energies)) sink.energies(report);
-  if (is_due(report.cycle, every.positions) || is_due(report.cycle, every.forces)) {
-    sink.frame({report.cycle,
+void tell(MinimisationSink& sink, const Minimiser& minimiser, long cycle, const State& start,
+          const OutputIntervals& every) {
+  const Spot& spot = minimiser.here();
+  const auto if_due = [&](long interval, const Vectors& vectors) {
+    return is_due(cycle, interval) ? vectors.points() : std::vector<Point>{};
+  };
+  if (cycle == 1 || is_due(cycle, every.energies)) sink.energies(minimiser.report(cycle));
+  if (is_due(cycle, every.positions) || is_due(cycle, every.forces)) {
+    sink.frame({cycle,
                 start.time,
                 start.box,
-                is_due(report.cycle, every.positions) ? spot.positions : Vectors{},
+                if_due(every.positions, spot.positions),
                 {},
-                is_due(report.cycle, every.forces) ? spot.forces : Vectors{}});
+                if_due(every.forces, spot.forces)});
   }
-  if (is_due(report.cycle, every.restart))
-    sink.restart(report.cycle, {spot.positions, {}, start.box, start.time});
+  if (is_due(cycle, every.restart)) {
+    sink.restart(cycle, {spot.positions.points(), {}, start.box, start.time});
+  }
 }
 
 }  // namespace
@@ -139,13 +148,12 @@ MinimisationReport minimise(const System& system, State& state,
                             const MinimisationSettings& settings, MinimisationSink& sink) {
   Minimiser minimiser(system, state, settings);
   for (long cycle = 1;; ++cycle) {
-    const MinimisationReport report = minimiser.report(cycle);
-    tell(sink, report, minimiser.here(), state, settings.output);
-    if (cycle >= settings.max_cycles || report.rms_gradient <= settings.gradient_tolerance ||
+    tell(sink, minimiser, cycle, state, settings.output);
+    if (cycle >= settings.max_cycles || minimiser.rms_gradient() <= settings.gradient_tolerance ||
         minimiser.is_stuck() || !sink.keep_going(cycle)) {
-      state.positions = minimiser.here().positions;
+      state.positions = minimiser.here().positions.points();
       state.velocities.clear();
-      return report;
+      return minimiser.report(cycle);
     }
     minimiser.cycle(cycle < settings.steepest_cycles);
   }

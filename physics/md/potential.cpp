@@ -1,7 +1,5 @@
 #include "physics/md/potential.hpp"
 
-#include "physics/md/engine.hpp"
-
 namespace lilliput::md {
 
 struct Potential::Implementation {
@@ -19,15 +17,20 @@ Potential::Potential(const System& system, const Box& box, const ForceSettings& 
 Potential::~Potential() = default;
 
 Evaluation Potential::evaluate(std::vector<Point>& positions) {
+  Vectors places(positions);
+  Vectors forces = places;
+  const Measurement measured = evaluate(places, forces);
+  positions = places.points();
+  return {measured.potential, forces.points(), measured.virial};
+}
+
+Measurement Potential::evaluate(Vectors& positions, Vectors& forces) {
   auto& [system, box, settings, engine] = *implementation_;
   if (!engine) {
-    engine = make_engine(system, {positions, {}, box, 0}, settings);
+    engine = make_engine(system, {positions.points(), {}, box, 0}, settings);
     engine->reorder();
   }
-  engine->set_positions(positions);
-  if (!system.extra_points.empty()) positions = engine->positions();
-  const Measurement measured = engine->evaluate({});
-  return {measured.potential, engine->forces(), measured.virial};
+  return engine->evaluate_at(positions, forces);
 }
 
 }  // namespace lilliput::md

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "physics/md/report.hpp"
+#include "physics/md/engine.hpp"
 #include "physics/md/settings.hpp"
 #include "physics/md/system.hpp"
 
@@ -27,6 +27,8 @@ class Potential {
 
   /// First moves the extra points in `positions` to where they belong.
   Evaluation evaluate(std::vector<Point>& positions);
+  /// The same, with no copy to or from the host. `forces` must have the right size.
+  Measurement evaluate(Vectors& positions, Vectors& forces);
 
  private:
   struct Implementation;

@@ -59,20 +59,21 @@ Leapfrog<Real>::Leapfrog(const Exec& exec, const System& system, const Groups& g
 
 template <class Real>
 void Leapfrog<Real>::keep_forces(const Exec& exec, Clock clock, int mesh_weight,
-                                 Vector* forces) const {
+                                 Row<double>* forces) const {
   const Motion<Real> motion = motion_;
   for_each(
       exec, "md::leapfrog::keep_forces", motion.atoms.count, KOKKOS_LAMBDA(Index atom) {
         const double inverse_mass = motion.atoms.positions[atom].w;
-        forces[atom] = motion.atoms.force(static_cast<int>(atom), mesh_weight) -
-                       motion.common_acceleration(*clock.control, mesh_weight) *
-                           (inverse_mass > 0 ? 1 / inverse_mass : 0);
+        const Vector force = motion.atoms.force(static_cast<int>(atom), mesh_weight) -
+                             motion.common_acceleration(*clock.control, mesh_weight) *
+                                 (inverse_mass > 0 ? 1 / inverse_mass : 0);
+        forces[atom] = force.with(0);
       });
   for_each_extra_point(
       exec, motion, KOKKOS_LAMBDA(const int* water, const Bisector<double>& bisector) {
         Vector shares[3] = {};
-        bisector.hand_on(forces[water[3]], shares);
-        for (int k = 0; k < 3; ++k) forces[water[k]] += shares[k];
+        bisector.hand_on(xyz(forces[water[3]]), shares);
+        for (int k = 0; k < 3; ++k) forces[water[k]] = (xyz(forces[water[k]]) + shares[k]).with(0);
         forces[water[3]] = {};
       });
 }

@@ -51,7 +51,7 @@ class Leapfrog {
   const Motion<Real>& motion() const { return motion_; }
 
   /// Copies out the forces that a step would use.
-  void keep_forces(const Exec& exec, Clock clock, int mesh_weight, Vector* forces) const;
+  void keep_forces(const Exec& exec, Clock clock, int mesh_weight, Row<double>* forces) const;
 
   /// Puts the extra points in place, and hands all positions to the forces of the present step.
   void publish(const Exec& exec, Clock clock) const;

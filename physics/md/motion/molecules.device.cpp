@@ -7,7 +7,7 @@
 namespace lilliput::md {
 namespace {
 
-constexpr int piece_size = 8;
+constexpr int piece_size = 4;
 
 /// A host thread sums many pieces before each atomic addition; a GPU needs a thread for each.
 constexpr int pieces_per_task = on_gpu ? 1 : 128;
@@ -19,11 +19,22 @@ struct Centres {
 
   enum Kind { position, velocity };
 
+  /// Calls `visit(k, member, 1)` for each member. A GPU thread has all its loads in flight at once
+  /// if it goes on to `piece_size`, so it also calls `visit(k, last member, 0)`.
+  template <class Visit>
+  LILLIPUT_INLINE void for_each_member(const MoleculePiece& piece, const Visit& visit) const {
+    LILLIPUT_UNROLL
+    for (int k = 0; k < piece_size; ++k) {
+      if (!on_gpu && k >= piece.count) break;
+      visit(k, members[piece.first + min(k, piece.count - 1)], k < piece.count ? 1.0 : 0.0);
+    }
+  }
+
   LILLIPUT_INLINE Vector part(const MoleculePiece& piece, const Row<double>* vectors) const {
     Vector sum{};
-    for (int i = piece.first; i < piece.first + piece.count; ++i) {
-      sum += xyz(vectors[members[i].atom]) * members[i].share;
-    }
+    for_each_member(piece, [&](int, const MoleculeMember& member, double counts) {
+      sum += xyz(vectors[member.atom]) * (member.share * counts);
+    });
     return sum;
   }
 
@@ -32,22 +43,6 @@ struct Centres {
     return piece.pool < 0 ? part(piece, vectors) : centre_of(pools[2 * piece.pool + kind]);
   }
 };
-
-template <class Real>
-Centres pool_centres(const Exec& exec, const Atoms<Real>& atoms, const Array<MoleculePiece>& pieces,
-                     int pooled_pieces, const Array<MoleculeMember>& members,
-                     const Array<CentreSum>& pools) {
-  const Centres centres{pieces.data(), members.data(), pools.data()};
-  fill(exec, pools, CentreSum{});
-  for_each(
-      exec, "md::molecules::pool_centres", pooled_pieces, KOKKOS_LAMBDA(Index i) {
-        const MoleculePiece piece = centres.pieces[i];
-        CentreSum* const pool = centres.pools + 2 * piece.pool;
-        add_to_centre(pool[Centres::position], centres.part(piece, atoms.positions));
-        add_to_centre(pool[Centres::velocity], centres.part(piece, atoms.velocities));
-      });
-  return centres;
-}
 
 }  // namespace
 
@@ -90,9 +85,30 @@ Molecules<Real>::Molecules(const Exec& exec, const System& system) {
 }
 
 template <class Real>
-void Molecules<Real>::measure(const Exec& exec, const Atoms<Real>& atoms, Clock clock,
-                              int mesh_weight) const {
-  const Centres centres = pool_centres(exec, atoms, pieces_, pooled_pieces_, members_, pools_);
+void Molecules<Real>::find_centres(const Exec& exec, const Atoms<Real>& atoms) const {
+  const Centres centres{pieces_.data(), members_.data(), pools_.data()};
+  const Index count = pooled_pieces_;
+  constexpr int run = on_gpu ? 1 : 32;
+  fill(exec, pools_, CentreSum{});
+  for_each(
+      exec, "md::molecules::find_centres", divide_up(count, run), KOKKOS_LAMBDA(Index task) {
+        Vector position{};
+        Vector velocity{};
+        for (Index i = task * run, end = min(i + run, count); i < end; ++i) {
+          const MoleculePiece piece = centres.pieces[i];
+          position += centres.part(piece, atoms.positions);
+          velocity += centres.part(piece, atoms.velocities);
+          if (i + 1 < end && centres.pieces[i + 1].pool == piece.pool) continue;
+          add_to_centre(centres.pools[2 * piece.pool + Centres::position], position);
+          add_to_centre(centres.pools[2 * piece.pool + Centres::velocity], velocity);
+          position = velocity = {};
+        }
+      });
+}
+
+template <class Real>
+void Molecules<Real>::measure(const Exec& exec, const Atoms<Real>& atoms, Clock clock) const {
+  const Centres centres{pieces_.data(), members_.data(), pools_.data()};
   const Index count = pieces_.size();
   for_each(
       exec, "md::molecules::measure", divide_up(count, pieces_per_task), KOKKOS_LAMBDA(Index task) {
@@ -105,11 +121,10 @@ void Molecules<Real>::measure(const Exec& exec, const Atoms<Real>& atoms, Clock 
                                   clock.control->velocity_scale;
           kinetic += times(velocity, velocity) * (piece.mass / 2);
           const Vector centre = centres.whole(piece, atoms.positions, Centres::position);
-          for (int member = piece.first; member < piece.first + piece.count; ++member) {
-            const int atom = centres.members[member].atom;
-            virial += times(xyz(atoms.positions[atom]) - centre,
-                            atoms.nonbonded_force(atom, mesh_weight));
-          }
+          centres.for_each_member(piece, [&](int, const MoleculeMember& member, double counts) {
+            const Vector arm = xyz(atoms.positions[member.atom]) - centre;
+            virial += times(arm, atoms.nonbonded_force(member.atom, 1)) * counts;
+          });
         }
         atoms.tallies.add(tally::molecular_kinetic, static_cast<int>(task), kinetic);
         atoms.tallies.add(tally::virial, static_cast<int>(task), virial);
@@ -118,17 +133,25 @@ void Molecules<Real>::measure(const Exec& exec, const Atoms<Real>& atoms, Clock 
 
 template <class Real>
 void Molecules<Real>::scale(const Exec& exec, const Atoms<Real>& atoms, Clock clock) const {
-  const Centres centres = pool_centres(exec, atoms, pieces_, pooled_pieces_, members_, pools_);
+  const Centres centres{pieces_.data(), members_.data(), pools_.data()};
   for_each(
       exec, "md::molecules::scale", pieces_.size(), KOKKOS_LAMBDA(Index i) {
         if (clock.halted()) return;
         const MoleculePiece piece = centres.pieces[i];
         const Vector centre = centres.whole(piece, atoms.positions, Centres::position);
         const Vector shift = times(centre, clock.control->box_scale - Vector{1, 1, 1});
-        for (int member = piece.first; member < piece.first + piece.count; ++member) {
-          const int atom = centres.members[member].atom;
-          atoms.move(*clock.control, clock.now() + 1, atom, xyz(atoms.positions[atom]) + shift);
-        }
+        Row<double> moved[piece_size];
+        Placement<Real> placements[piece_size];
+        centres.for_each_member(piece, [&](int k, const MoleculeMember& member, double) {
+          const Row<double> position = atoms.positions[member.atom];
+          moved[k] = (xyz(position) + shift).with(position.w);
+          placements[k] = atoms.place(*clock.control, member.atom, xyz(moved[k]),
+                                      atoms.velocities[member.atom].w);
+        });
+        centres.for_each_member(piece, [&](int k, const MoleculeMember& member, double) {
+          atoms.positions[member.atom] = moved[k];
+          atoms.publish(*clock.control, clock.now() + 1, member.atom, placements[k]);
+        });
       });
 }
 

@@ -25,9 +25,12 @@ class Molecules {
  public:
   Molecules(const Exec& exec, const System& system);
 
+  /// The two calls below need these, of the atoms as they then stand.
+  void find_centres(const Exec& exec, const Atoms<Real>& atoms) const;
+
   /// Tallies the kinetic energy of the centres of mass, and turns the atomic virial of the pair and
   /// mesh forces into the molecular one: it adds (x - centre) F for each atom, by axis.
-  void measure(const Exec& exec, const Atoms<Real>& atoms, Clock clock, int mesh_weight) const;
+  void measure(const Exec& exec, const Atoms<Real>& atoms, Clock clock) const;
 
   /// Moves each centre by `Control::box_scale`, which the cell has already taken, and publishes the
   /// atoms for step `clock.now() + 1`.

@@ -63,9 +63,10 @@ std::vector<int> keep_alike(const std::vector<int>& atoms, int members, const Sy
 
 WaterOrder::WaterOrder(const Exec& exec, const System& system, const Groups& groups,
                        const BondedTables& bonded)
-    : exec_(exec), owner_(exec), atom_count_(system.atom_count()), known_names_(atom_count_) {
-  std::iota(known_names_.begin(), known_names_.end(), 0);
-  names_ = owner_.upload(known_names_);
+    : exec_(exec), owner_(exec), atom_count_(system.atom_count()) {
+  std::vector<int> names(atom_count_);
+  std::iota(names.begin(), names.end(), 0);
+  names_ = owner_.upload(names);
   std::vector<int> atoms = waters_of(groups, members_);
   if (atoms.empty()) return;
   atoms = keep_alike(atoms, members_, system, bonded);
@@ -78,19 +79,31 @@ WaterOrder::WaterOrder(const Exec& exec, const System& system, const Groups& gro
   spare_ = owner_.zeros<Row<double>>(atom_count_);
 }
 
-const std::vector<int>& WaterOrder::names() {
-  if (known_names_.empty()) known_names_ = download(exec_, names_, atom_count_);
-  return known_names_;
+void WaterOrder::take_in(const Vectors& from, Row<double>* rows) const {
+  const int* const names = names_;
+  const Vector* const vectors = from.finished_data();
+  for_each(
+      exec_, "md::water_order::take_in", atom_count_,
+      KOKKOS_LAMBDA(Index atom) { rows[atom] = vectors[names[atom]].with(rows[atom].w); });
+  exec_.fence();
+}
+
+void WaterOrder::hand_out(const Row<double>* rows, double factor, Vectors& to) const {
+  const int* const names = names_;
+  Vector* const vectors = to.finished_data();
+  for_each(
+      exec_, "md::water_order::hand_out", atom_count_,
+      KOKKOS_LAMBDA(Index atom) { vectors[names[atom]] = xyz(rows[atom]) * factor; });
+  exec_.fence();
 }
 
 void WaterOrder::follow_slots(const PairList& list, const Control* control, Row<double>* positions,
-                              Row<double>* velocities) {
+                              Row<double>* velocities) const {
   if (count_ == 0) return;
   find_sources(list, control);
   permute(positions);
   permute(velocities);
   permute(names_);
-  forget_names();
 }
 
 void WaterOrder::find_sources(const PairList& list, const Control* control) const {

@@ -3,12 +3,11 @@
 // kernel that goes from atoms to slots or to the mesh then finds its data close together.
 #pragma once
 
-#include <vector>
-
 #include "physics/md/bonded/tables.hpp"
 #include "physics/md/device/owner.hpp"
 #include "physics/md/motion/groups.hpp"
 #include "physics/md/pairs/list.hpp"
+#include "physics/md/vectors.hpp"
 
 namespace lilliput::md {
 
@@ -18,15 +17,15 @@ class WaterOrder {
              const BondedTables& bonded);
 
   /// On the device, by atom: the topology's number of the atom that stands there now.
-  int* device_names() const { return names_; }
-  /// The same on the host.
-  const std::vector<int>& names();
-  /// After the device's have been written.
-  void forget_names() { known_names_.clear(); }
+  int* names() const { return names_; }
+
+  /// From the topology's order to rows, whose last fields stay. Waits, as does `hand_out`.
+  void take_in(const Vectors& from, Row<double>* rows) const;
+  void hand_out(const Row<double>* rows, double factor, Vectors& to) const;
 
   /// Puts the waters in the order of their slots, which are then out of date.
   void follow_slots(const PairList& list, const Control* control, Row<double>* positions,
-                    Row<double>* velocities);
+                    Row<double>* velocities) const;
 
   // nvcc wants the functions that hold kernels public.
   void find_sources(const PairList& list, const Control* control) const;
@@ -44,7 +43,6 @@ class WaterOrder {
   int* sources_ = nullptr;       ///< by water: the one that is to move there
   Row<double>* spare_ = nullptr;
   int* names_;
-  std::vector<int> known_names_;
 };
 
 }  // namespace lilliput::md

@@ -10,11 +10,12 @@ namespace {
 
 TEST_CASE("L-BFGS finds the bottom of a narrow valley", "[md][minimise]") {
   const Point stiffness{1000, 30, 1};
-  const auto force_at = [&](const Vectors& x) {
-    return Vectors{{-stiffness[0] * x[0][0], -stiffness[1] * x[0][1], -stiffness[2] * x[0][2]}};
+  const auto force_at = [&](const Vectors& at) {
+    const Vector x = vector_of(at.points()[0]);
+    return Vectors(std::vector{point_of(-times(vector_of(stiffness), x))});
   };
   Curvature curvature;
-  Vectors x{{1, 1, 1}};
+  Vectors x(std::vector<Point>{{1, 1, 1}});
   for (int cycle = 0; cycle < 40; ++cycle) {  // steepest descent would take ten thousand
     Vectors drop = force_at(x);
     const Vectors move = curvature.step(drop);
@@ -27,17 +28,19 @@ TEST_CASE("L-BFGS finds the bottom of a narrow valley", "[md][minimise]") {
 
 TEST_CASE("A rigid triangle keeps its sides, and feels no stretching", "[md][minimise]") {
   const std::vector<Constraint> sides{{{0, 1}, 3}, {{0, 2}, 4}, {{1, 2}, 5}};
-  Vectors x{{0.2, 0, 0}, {3, 0.3, 0}, {0, 3.7, 0.1}};
-  satisfy_constraints(sides, x);
+  const Restrictions restrictions(sides, 3);
+  Vectors positions({{0.2, 0, 0}, {3, 0.3, 0}, {0, 3.7, 0.1}});
+  restrictions.satisfy(positions);
+  const std::vector<Point> x = positions.points();
   for (const auto& [atoms, length] : sides) {
     const Point& a = x[atoms[0]];
     const Point& b = x[atoms[1]];
     CHECK(std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) == Approx(length).epsilon(1e-7));
   }
 
-  Vectors forces{{-3, -4, 1}, {3, 0, 1}, {0, 4, 1}};
-  remove_constrained_parts(sides, {{0, 0, 0}, {3, 0, 0}, {0, 4, 0}}, forces);
-  add_scaled(forces, -1, Vectors(3, {0, 0, 1}));
+  Vectors forces({{-3, -4, 1}, {3, 0, 1}, {0, 4, 1}});
+  restrictions.project(Vectors({{0, 0, 0}, {3, 0, 0}, {0, 4, 0}}), forces);
+  add_scaled(forces, -1, Vectors(std::vector<Point>(3, {0, 0, 1})));
   CHECK(longest(forces) < 1e-3);
 }
 
