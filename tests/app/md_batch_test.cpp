@@ -109,16 +109,20 @@ TEST_CASE("Resuming keeps the seed, refuses changes and leaves a finished run",
 }
 
 TEST_CASE("One system gives the same bits on any ranks and threads", "[app][md][ranks][long]") {
-  const std::string settings =
-      GENERATE("nstlim=120, ntt=3, gamma_ln=5, ntp=1, barostat=2, mcbarint=10",
-               "nstlim=120, ntt=11, ntp=2, ntr=1, restraintmask=':1-9', restraint_wt=1",
-               "imin=1, maxcyc=30");
-  const Bench alone;
+  // The small box leaves some ranks with nothing, and the large one gives each its neighbours.
+  const auto [side, settings] = GENERATE(table<int, std::string>(
+      {{5, "nstlim=120, ntt=3, gamma_ln=5, ntp=1, barostat=2, mcbarint=10"},
+       {5, "nstlim=120, ntt=11, ntp=2, ntr=1, restraintmask=':1-9', restraint_wt=1"},
+       {5, "imin=1, maxcyc=30"},
+       {11, "nstlim=60, ntt=11, ntwf=50, ntr=1, restraintmask=':1-99', restraint_wt=1"},
+       {11, "nstlim=40, ntc=1, ntf=1, dt=0.0005, nrespa=2"}}));
+  const std::string threads = "OMP_WAIT_POLICY=passive OMP_NUM_THREADS=3";
+  const Bench alone(side);
   alone.run(fmt::format("{}{}", settings, every_output), "-ref inpcrd");
   for (const std::string& prefix : {test::on_ranks(2), test::on_ranks(3), test::on_ranks(4),
-                                    std::string("OMP_WAIT_POLICY=passive OMP_NUM_THREADS=3")}) {
-    CAPTURE(settings, prefix);
-    const Bench shared;
+                                    threads, test::on_ranks(2) + " env " + threads}) {
+    INFO(prefix);
+    const Bench shared(side);
     shared.write("mdin", alone.read("mdin"));
     REQUIRE(shared.lilliput("md -ref inpcrd", prefix).status == 0);
     CHECK(results_in(shared.read("mdout")) == results_in(alone.read("mdout")));
@@ -127,9 +131,11 @@ TEST_CASE("One system gives the same bits on any ranks and threads", "[app][md][
 }
 
 TEST_CASE("A run resumes on another number of ranks", "[app][md][ranks][long]") {
-  const Bench whole;
-  const Bench pieces;
-  whole.run(fmt::format("nstlim=200, ntt=1, ntp=1{}", every_output));
+  const bool under_pressure = GENERATE(true, false);
+  const Bench whole(under_pressure ? 5 : 8);
+  const Bench pieces(under_pressure ? 5 : 8);
+  whole.run(fmt::format("{}, ntt=1{}", under_pressure ? "nstlim=200, ntp=1" : "nstlim=520",
+                        every_output));
   pieces.write("mdin", whole.read("mdin"));
   for (const int ranks : {2, 1, 3}) {
     REQUIRE(pieces.lilliput("md --resume --max-time 0.001", test::on_ranks(ranks)).status == 3);

@@ -14,10 +14,10 @@ namespace lilliput::io::amber {
 
 /// A folder with the prmtop and inpcrd of a small box of salt water.
 struct Bench : test::Sandbox {
-  SaltWater system = build_salt_water(5, 1);
+  SaltWater system;
   std::size_t atoms = system.state.positions.size();
 
-  Bench() {
+  explicit Bench(int side = 5) : system(build_salt_water(side, 1)) {
     write("prmtop", system.prmtop);
     write_restart(*this / "inpcrd", false, "", system.state);
   }

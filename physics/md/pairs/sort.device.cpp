@@ -188,9 +188,10 @@ struct Sort {
   }
 };
 
-/// Each phase has a loop of its own.
+/// Each phase has one loop of its own, so that it rounds alike for all callers.
 template <int Phase = 0, class Real>
-void run_on_host(const Exec& exec, const Sort<Real>& sort, int phase, SortItems items) {
+__attribute__((noinline)) void run_on_host(const Exec& exec, const Sort<Real>& sort, int phase,
+                                           SortItems items) {
   if constexpr (Phase < Sort<Real>::phases) {
     if (phase != Phase) return run_on_host<Phase + 1>(exec, sort, phase, items);
     for_each(exec, "md::search::sort", items.count,
@@ -201,11 +202,9 @@ void run_on_host(const Exec& exec, const Sort<Real>& sort, int phase, SortItems 
 }  // namespace
 
 template <class Real>
-__attribute__((noinline)) void sort_part([[maybe_unused]] const Exec& exec,
-                                         [[maybe_unused]] const Search<Real>& search,
-                                         [[maybe_unused]] Clock clock,
-                                         [[maybe_unused]] SortPhase phase,
-                                         [[maybe_unused]] SortItems items) {
+void sort_part([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Search<Real>& search,
+               [[maybe_unused]] Clock clock, [[maybe_unused]] SortPhase phase,
+               [[maybe_unused]] SortItems items) {
   if constexpr (!on_gpu)
     run_on_host(exec, Sort<Real>{search, clock}, static_cast<int>(phase), items);
 }

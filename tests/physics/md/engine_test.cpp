@@ -90,6 +90,27 @@ TEST_CASE("Batches of any length give the same bits", "[md][dynamics]") {
   CHECK(whole->positions() == parts->positions());
 }
 
+TEST_CASE("Waters that trade places keep their names", "[md][dynamics]") {
+  Sample sample = water(3, GENERATE(false, true));
+  const int sites = sample.system.atom_count() / 27;
+  // The last water is unlike the others, and one more is held where it is.
+  sample.system.charges.back() *= 2;
+  sample.system.position_restraints = {{sites, 5, {1, 2, 3}}};
+  for (Point& position : sample.state.positions) position[0] = -position[0];
+  DynamicsSettings settings = settings_for(4.2, 0.002);
+  settings.temperature = {Thermostat::langevin, 300, 1, 50};
+  const auto still = make_engine(sample.system, sample.state, settings);
+  const auto shuffled = make_engine(sample.system, sample.state, settings);
+  for (const int first : {1, 3}) {
+    const std::vector<Point> before = shuffled->velocities();
+    shuffled->reorder();
+    CHECK(shuffled->velocities() == before);
+    for (Engine* engine : {still.get(), shuffled.get()}) engine->advance(first, steps(2, false));
+  }
+  CHECK(relative_error(shuffled->velocities(), still->velocities()) < 1e-5);
+  CHECK(relative_error(shuffled->positions(), still->positions()) < 1e-7);
+}
+
 TEST_CASE("A blow-up names its step and atom", "[md][dynamics]") {
   Sample sample = charged_fluid({{12, 12, 12}}, 3, 3);
   sample.state.velocities.resize(sample.state.positions.size());

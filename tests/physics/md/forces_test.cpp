@@ -145,16 +145,17 @@ TEST_CASE("Mixed precision follows double precision", "[md][precision]") {
   }
 }
 
-TEST_CASE("The fused transforms agree with the FFT library's", "[md][pme]") {
-  // An edge of 11 points sends a mesh to the library. So small a beta converges on any of these.
+TEST_CASE("Meshes of any size give the same sums", "[md][pme]") {
+  // Large primes have no butterfly. So small a beta converges on any of these.
   const Sample sample = charged_fluid(skewed, 3, 3);
-  ForceSettings settings = converged(5, 0, Precision::mixed);
+  ForceSettings settings = converged(5, 10, Precision::mixed);
   settings.ewald_coefficient = 0.2;
-  const auto [x, y] = GENERATE(table<int, int>({{14, 15}, {9, 32}, {16, 18}}));
-  settings.grid = {x, y, 11};
-  const double expected = evaluate(sample, settings).energies[Term::coulomb];
-  settings.grid = {x, y, 10};
-  CHECK(evaluate(sample, settings).energies[Term::coulomb] == Approx(expected).margin(2e-3));
+  const Evaluation expected = evaluate(sample, settings);
+  settings.grid = GENERATE(std::array{14, 15, 11}, std::array{9, 32, 10}, std::array{16, 18, 21},
+                           std::array{13, 22, 17}, std::array{33, 11, 9});
+  const Evaluation found = evaluate(sample, settings);
+  CHECK(found.energies[Term::coulomb] == Approx(expected.energies[Term::coulomb]).margin(2e-3));
+  CHECK(relative_error(found.forces, expected.forces) < 1e-5);
 }
 
 TEST_CASE("A mesh keeps nothing from one evaluation to the next", "[md][pme]") {
