@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 
 #include "core/error.hpp"
 #include "io/amber/output_checks.hpp"
 #include "io/hdf5/checkpoint.hpp"
+#include "platforms/byte_order.hpp"
 
 namespace lilliput::io::amber {
 namespace {
@@ -18,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
+constexpr std::string_view engine_prefix = "/engine_";
 constexpr const char* start_again = "start again with -O and without --resume";
 
 std::int64_t size_of(const std::string& file) {
@@ -58,7 +61,6 @@ template <class AnyCheckpoint, class Visit>
 void for_each_array(AnyCheckpoint& checkpoint, Visit visit) {
   visit("/file_sizes", checkpoint.files.sizes);
   visit("/file_heads", checkpoint.files.heads);
-  visit("/engine", checkpoint.dynamics.engine);
   visit("/barostat", checkpoint.dynamics.barostat);
   visit("/averages", checkpoint.averages);
   visit("/running_averages", checkpoint.running_averages);
@@ -75,7 +77,9 @@ FileMarks mark_files(const std::vector<std::string>& files) {
     std::int64_t& head = marks.heads.emplace_back(0);
     if (size == 0) continue;
     put_on_disk(file);
-    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&head), head_size(size));
+    std::array<char, sizeof head> bytes{};
+    std::ifstream(file, std::ios::binary).read(bytes.data(), head_size(size));
+    head = decode<std::int64_t>(bytes.data(), ByteOrder::little);
   }
   return marks;
 }
@@ -97,8 +101,10 @@ void check_files(const std::vector<std::string>& files, const FileMarks& marks) 
 void cut_files_back(const std::vector<std::string>& files, const FileMarks& marks) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!fs::exists(files[i])) continue;
+    std::array<char, sizeof(std::int64_t)> bytes{};
+    encode(marks.heads[i], bytes.data(), ByteOrder::little);
     std::fstream(files[i], std::ios::binary | std::ios::in | std::ios::out)
-        .write(reinterpret_cast<const char*>(&marks.heads[i]), head_size(marks.sizes[i]));
+        .write(bytes.data(), head_size(marks.sizes[i]));
     fs::resize_file(files[i], marks.sizes[i]);
   }
 }
@@ -134,6 +140,10 @@ Checkpoint CheckpointStore::read(long step) const {
   };
   Checkpoint checkpoint;
   for_each_array(checkpoint, read_array);
+  for (const std::string& name : datasets) {
+    if (name.rfind(engine_prefix, 0) != 0) continue;
+    read_array(name, checkpoint.dynamics.engine.arrays[name.substr(engine_prefix.size())]);
+  }
   checkpoint.seed = file.integer("/", "seed").value_or(0);
   checkpoint.dynamics.steps_done = step;
   checkpoint.dynamics.target_temperature = file.numbers("/", "target_temperature").at(0);
@@ -152,6 +162,9 @@ void CheckpointStore::stage(const Checkpoint& checkpoint) const {
     for_each_array(checkpoint, [&](const char* name, const auto& array) {
       if (!array.empty()) file.write(name, array);
     });
+    for (const auto& [name, array] : checkpoint.dynamics.engine.arrays) {
+      if (!array.empty()) file.write(std::string(engine_prefix) + name, array);
+    }
     if (!checkpoint.start) return;
     file.set("/", "start_atoms", static_cast<std::int64_t>(checkpoint.start->positions.size()));
     file.write("/start", flattened(*checkpoint.start));

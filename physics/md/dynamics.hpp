@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "physics/md/replica_exchange.hpp"
 #include "physics/md/report.hpp"
+#include "physics/md/saved_state.hpp"
 #include "physics/md/settings.hpp"
 #include "physics/md/system.hpp"
 
@@ -16,7 +16,7 @@ struct SavedDynamics {
   long steps_done = 0;
   double target_temperature = 0;
   std::vector<double> barostat;
-  std::vector<std::int64_t> engine;
+  SavedState engine;
 };
 
 /// A run that its caller takes forward piece by piece. How it is cut up, and whether it is saved

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <map>
 
@@ -13,7 +12,6 @@
 #include "physics/md/motion/leapfrog.hpp"
 #include "physics/md/motion/molecules.hpp"
 #include "physics/md/motion/water_order.hpp"
-#include "physics/md/saved_words.hpp"
 #include "physics/md/traversal.hpp"
 #include "platforms/machine.hpp"
 
@@ -199,40 +197,42 @@ class DeviceEngine final : public Engine {
     exec_.fence();
   }
 
-  std::vector<std::int64_t> save() override {
-    traversal_->reunite();
-    SavedWords saved;
-    saved.put(mirror_);
-    saved.put(laid_out_for_);
-    const auto put = [&](const auto* array, Index count) {
-      saved.put(download(exec_, array, count));
-    };
-    visit_search_input(put);
-    visit_state(put);
-    saved.put(slot_atoms());
-    return saved.words();
+  SavedState save() override {
+    SavedState saved;
+    saved.put("positions", positions());
+    saved.put("velocities", points_of(velocities_, 1));
+    saved.put("", mirror_.cell);
+    saved.put("layout_edges", laid_out_for_);
+    saved.arrays["velocity_scale"] = {mirror_.velocity_scale};
+    saved.arrays["batch_start"] = {static_cast<double>(mirror_.first_step)};
+    saved.arrays["searches"] = {static_cast<double>(mirror_.searches)};
+    saved.arrays["atom_order"] = order_.save();
+    field_->save_copies(saved, mirror_.cluster_count);
+    if (mirror_.search_step == 0) return saved;
+    const SortBuffers& buffers = field_->search().buffers;
+    saved.put("search_positions", points_of(buffers.searched_positions, 1));
+    saved.put("search_", download(exec_, buffers.searched_cell, 1).front());
+    return saved;
   }
 
-  void restore(const std::vector<std::int64_t>& words) override {
-    SavedWords saved(words);
-    const auto control = saved.take<Control>();
-    const auto take = [&](auto* array, Index count) {
-      copy_bytes(exec_, array, saved.take_bytes(count * sizeof *array), count * sizeof *array);
-    };
-    mirror_.cell.edges = saved.take<Lattice<double>>();
+  void restore(const SavedState& saved) override {
+    const std::size_t atoms = system_.masses.size();
+    mirror_.cell.edges = saved.lattice(saved.has("layout_edges", 6) ? "layout_edges" : "edges");
     lay_out();
-    visit_search_input(take);
-    if (control.search_step != 0) repeat_search();
-    visit_state(take);
-    const std::vector<int> slots = slot_atoms();
-    const std::size_t bytes = slots.size() * sizeof(int);
-    const void* saved_slots = saved.take_bytes(bytes);
-    const std::size_t in_use = sizeof(int) * cluster_size * control.cluster_count;
-    const bool same_slots = std::memcmp(slots.data(), saved_slots, std::min(in_use, bytes)) == 0;
-    saved.require_end();
-    mirror_ = control;
-    // Another build may sort the atoms otherwise, and must then fill the sites anew.
-    if (!same_slots) mirror_.search_step = 0;
+    if (saved.has("atom_order", atoms)) order_.restore(saved.numbers("atom_order", atoms));
+    // The order of the pair list decides how single precision rounds.
+    const bool has_search = saved.has("search_positions", 3 * atoms);
+    if (has_search) {
+      put_atoms(saved.points("search_positions", atoms), saved.cell("search_"));
+      potential_energy({});
+    }
+    put_atoms(saved.points("positions", atoms), saved.cell(""));
+    set_velocities(saved.points("velocities", atoms));
+    mirror_.velocity_scale = saved.number_or("velocity_scale", 1);
+    mirror_.first_step = std::llround(saved.number_or("batch_start", 0));
+    mirror_.searches = static_cast<int>(saved.number_or("searches", 0));
+    mirror_.search_step =
+        field_->restore_copies(saved, mirror_.cluster_count) && has_search ? -1 : 0;
   }
 
  private:
@@ -254,33 +254,12 @@ class DeviceEngine final : public Engine {
     return staging_.points();
   }
 
-  template <class Visit>
-  void visit_search_input(const Visit& visit) const {
-    visit(field_->search().buffers.searched_positions, system_.atom_count());
-    visit(field_->search().buffers.searched_cell, 1);
-  }
-
-  /// Two kernels make the sites and mesh points, and need not round alike, so those are kept too.
-  template <class Visit>
-  void visit_state(const Visit& visit) const {
-    visit(positions_, system_.atom_count());
-    visit(velocities_, system_.atom_count());
-    visit(field_->atoms().sites, field_->search().list.slot_count());
-    visit(order_.names(), system_.atom_count());
-    if (!mesh_uses_slots()) visit(field_->atoms().mesh_points, system_.atom_count());
-  }
-
-  std::vector<int> slot_atoms() const {
-    const PairList& list = field_->search().list;
-    return download(exec_, list.slot_atoms, list.slot_count());
-  }
-
-  /// The order of the pair list decides how single precision rounds.
-  void repeat_search() {
-    const SortBuffers& buffers = field_->search().buffers;
-    copy_bytes(exec_, positions_, buffers.searched_positions, row_bytes());
-    mirror_.cell = download(exec_, buffers.searched_cell, 1).front();
-    potential_energy({});
+  void put_atoms(const std::vector<Point>& positions, const Cell& cell) {
+    staging_.assign(positions);
+    order_.take_in(staging_, positions_);
+    mirror_.cell = cell;
+    publish();
+    order_.take_in(staging_, positions_);  // that has placed the extra points, with other rounding
   }
 
   void publish() {

@@ -7,6 +7,7 @@
 
 #include "physics/md/device/control.hpp"
 #include "physics/md/report.hpp"
+#include "physics/md/saved_state.hpp"
 #include "physics/md/settings.hpp"
 #include "physics/md/system.hpp"
 #include "physics/md/vectors.hpp"
@@ -90,9 +91,9 @@ class Engine {
   virtual void repeat(Phase phase, int times) = 0;
 
   /// All that decides the later bits. An engine made from the same system, start and settings takes
-  /// it up; `restore` throws InputError for words of another layout.
-  virtual std::vector<std::int64_t> save() = 0;
-  virtual void restore(const std::vector<std::int64_t>& words) = 0;
+  /// it up. Given only the positions, velocities and edges, it goes on with other rounding.
+  virtual SavedState save() = 0;
+  virtual void restore(const SavedState& saved) = 0;
 };
 
 /// Starts the back end. Missing velocities are zero.

@@ -25,6 +25,21 @@ Real words_per_charge(const std::vector<double>& charges) {
   return Real(std::ldexp(1.0, 8 * int{sizeof(MeshWord<Real>)} - 7 - std::ilogb(largest)));
 }
 
+template <class T>
+std::vector<double> numbers_at(const Exec& exec, const T* array, Index count) {
+  const std::vector<T> values = download(exec, array, count);
+  return {values.begin(), values.end()};
+}
+
+template <class T>
+void restore_rows(const Exec& exec, const SavedState& saved, const char* name, Row<T>* rows,
+                  Index count) {
+  const std::vector<double>& numbers = saved.numbers(name, 4 * count);
+  const std::vector<T> values(numbers.begin(), numbers.end());
+  copy_bytes(exec, rows, values.data(), count * sizeof *rows);
+  exec.fence();
+}
+
 }  // namespace
 
 template <class Real>
@@ -127,6 +142,30 @@ void ForceField<Real>::discard_forces() const {
         atoms.pair_forces[i] = {};
         if (i < atoms.listed_count) atoms.listed_forces[i] = {};
       });
+}
+
+template <class Real>
+void ForceField<Real>::save_copies(SavedState& saved, int clusters) const {
+  const Index slots = Index{clusters} * cluster_size;
+  saved.arrays["slot_atoms"] = numbers_at(exec_, pairs_.list.slot_atoms, slots);
+  saved.arrays["sites"] = numbers_at(exec_, &atoms().sites->x, 4 * slots);
+  if (mesh_uses_slots()) return;
+  saved.arrays["mesh_points"] =
+      numbers_at(exec_, &atoms().mesh_points->x, Index{4} * atoms().count);
+}
+
+template <class Real>
+bool ForceField<Real>::restore_copies(const SavedState& saved, int clusters) const {
+  if (!mesh_uses_slots() && saved.has("mesh_points", Index{4} * atoms().count)) {
+    restore_rows(exec_, saved, "mesh_points", atoms().mesh_points, atoms().count);
+  }
+  const Index slots = Index{clusters} * cluster_size;
+  if (!saved.has("slot_atoms", slots) ||
+      saved.numbers("slot_atoms", slots) != numbers_at(exec_, pairs_.list.slot_atoms, slots)) {
+    return false;
+  }
+  restore_rows(exec_, saved, "sites", atoms().sites, slots);
+  return true;
 }
 
 template class ForceField<float>;

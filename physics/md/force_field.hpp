@@ -10,6 +10,7 @@
 #include "physics/md/pairs/forces.hpp"
 #include "physics/md/pairs/search.hpp"
 #include "physics/md/plan.hpp"
+#include "physics/md/saved_state.hpp"
 
 namespace lilliput::md {
 
@@ -48,6 +49,11 @@ class ForceField {
 
   /// Makes room for lists of this length, and loses their contents.
   void reserve_lists(int length);
+
+  /// Two kernels make the sites and the mesh points, and need not round alike.
+  void save_copies(SavedState& saved, int clusters) const;
+  /// False if the sites do not fit the latest search, as those of another build may not.
+  bool restore_copies(const SavedState& saved, int clusters) const;
 
   const Plan& plan() const { return plan_; }
   const Groups& groups() const { return shared_.groups; }

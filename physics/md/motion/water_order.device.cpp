@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace lilliput::md {
 namespace {
@@ -77,6 +78,28 @@ WaterOrder::WaterOrder(const Exec& exec, const System& system, const Groups& gro
   waters_ = owner_.upload(waters);
   sources_ = owner_.zeros<int>(count_);
   spare_ = owner_.zeros<Row<double>>(atom_count_);
+}
+
+std::vector<double> WaterOrder::save() const {
+  const std::vector<int> names = download(exec_, names_, atom_count_);
+  return {names.begin(), names.end()};
+}
+
+void WaterOrder::restore(const std::vector<double>& order) const {
+  if (count_ == 0) return;
+  const std::vector<int> atoms = download(exec_, atoms_, Index{count_} * members_);
+  std::vector<int> unplaced = download(exec_, waters_, atom_count_);
+  std::vector<int> names(atom_count_);
+  std::iota(names.begin(), names.end(), 0);
+  for (std::size_t first = 0; first < atoms.size(); first += members_) {
+    const double name = order[atoms[first]];
+    if (name < 0 || name >= atom_count_) return;
+    const Index water = std::exchange(unplaced[static_cast<int>(name)], -1);
+    if (water < 0) return;
+    for (int k = 0; k < members_; ++k) names[atoms[first + k]] = atoms[water * members_ + k];
+  }
+  copy_bytes(exec_, names_, names.data(), names.size() * sizeof(int));
+  exec_.fence();
 }
 
 void WaterOrder::take_in(const Vectors& from, Row<double>* rows) const {

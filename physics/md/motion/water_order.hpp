@@ -19,6 +19,10 @@ class WaterOrder {
   /// On the device, by atom: the topology's number of the atom that stands there now.
   int* names() const { return names_; }
 
+  std::vector<double> save() const;
+  /// Takes up an order in which only waters have traded places, and ignores any other.
+  void restore(const std::vector<double>& order) const;
+
   /// From the topology's order to rows, whose last fields stay. Waits, as does `hand_out`.
   void take_in(const Vectors& from, Row<double>* rows) const;
   void hand_out(const Row<double>* rows, double factor, Vectors& to) const;

@@ -111,6 +111,29 @@ TEST_CASE("Waters that trade places keep their names", "[md][dynamics]") {
   CHECK(relative_error(shuffled->positions(), still->positions()) < 1e-7);
 }
 
+TEST_CASE("A saved state goes on to the bit, and its core alone to rounding", "[md][dynamics]") {
+  const Sample sample = water(3, true);
+  const DynamicsSettings settings = settings_for(4.2, 0.001);
+  const auto first = make_engine(sample.system, sample.state, settings);
+  first->reorder();
+  first->advance(1, steps(3, false));
+  const SavedState saved = first->save();
+  first->advance(4, steps(2, false));
+  const auto resumed = [&](const SavedState& from) {
+    const auto engine = make_engine(sample.system, sample.state, settings);
+    engine->restore(from);
+    engine->advance(4, steps(2, false));
+    return engine->velocities();
+  };
+  CHECK(resumed(saved) == first->velocities());
+  SavedState core;
+  for (const char* name : {"positions", "velocities", "edges"})
+    core.arrays[name] = saved.arrays.at(name);
+  CHECK(relative_error(resumed(core), first->velocities()) < 1e-5);
+  core.arrays["positions"].pop_back();
+  CHECK_THROWS_AS(resumed(core), InputError);
+}
+
 TEST_CASE("A blow-up names its step and atom", "[md][dynamics]") {
   Sample sample = charged_fluid({{12, 12, 12}}, 3, 3);
   sample.state.velocities.resize(sample.state.positions.size());
