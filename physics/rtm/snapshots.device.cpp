@@ -60,11 +60,26 @@ void Snapshots::take(int level, const float* source_field) {
     arena_used_ += bytes;
     entries_.push_back({blocks, snapshot, 0});
   } else {
-    spill_->commit();
+    spill_->commit(forecast(level, bytes));
     entries_.push_back({blocks, nullptr, spill_->items() - 1});
   }
   traffic_.raw_bytes += domain.own(domain.aperture).cells() * sizeof(float);
   traffic_.stored_bytes += bytes;
+}
+
+// Early snapshots are all wavefront, so this starts high, and the disk starts early.
+double Snapshots::forecast(int level, std::size_t bytes) const {
+  const Clock& clock = propagator_->clock;
+  const auto cells_at = [&](int at) {
+    return static_cast<double>(imaged_part(propagator_->domain, propagator_->active[at]).cells());
+  };
+  constexpr int samples = 16;
+  const int levels_left = clock.steps - level;
+  double cells = 0;
+  for (int n = 0; n < samples; ++n)
+    cells += cells_at(level + static_cast<int>(levels_left * (n + 0.5) / samples));
+  return static_cast<double>(bytes) / max(cells_at(level), 1.0) * cells / samples * levels_left /
+         clock.stride;
 }
 
 void Snapshots::correlate(int snapshot, const float* receiver_field, float* image,

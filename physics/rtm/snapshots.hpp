@@ -40,6 +40,9 @@ class Snapshots {
     int item;
   };
 
+  /// The bytes of the snapshots after this level, if they shrink as its own has.
+  [[nodiscard]] double forecast(int level, std::size_t bytes) const;
+
   Exec exec_;
   Quantiser quantiser_;
   bool on_disk_;

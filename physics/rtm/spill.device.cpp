@@ -68,7 +68,7 @@ void Spill::start(Item& item, const Move& move) {
 }
 
 std::byte* Spill::reserve(std::size_t bytes) {
-  Item item{0, 0, round_up(bytes, Scratch::alignment), {}};
+  Item item{0, 0, round_up(bytes, Scratch::alignment), {}, {}};
   if (!items_.empty()) {
     item.offset = items_.back().offset + items_.back().bytes;
     item.start = items_.back().end();
@@ -77,27 +77,39 @@ std::byte* Spill::reserve(std::size_t bytes) {
     item.start = round_up<std::uint64_t>(item.start, ring_bytes_);
   items_.push_back(std::move(item));
   end_ = items();
-  while (!fit(oldest_, end_ - 1)) await(items_[oldest_++]);
+  const int first = oldest_;
+  while (!fit(oldest_, end_ - 1)) ++oldest_;
+  write_up_to(oldest_);
+  for (int leaving = first; leaving < oldest_; ++leaving) await(items_[leaving]);
   return place_of(items_.back());
 }
 
-void Spill::commit() {
-  const Event filled;
-  filled.record(exec_);
-  start(items_.back(),
-        [this, filled](int thread, std::uint64_t offset, std::byte* place, std::size_t bytes) {
-          if (!is_writing_) return;
-          if (on_gpu) {
-            const Lane& lane = lanes_[thread];
-            filled.hold(lane.stream.exec());
-            copy_bytes(lane.stream.exec(), aligned(lane.buffer.data()), place, bytes);
-            lane.copied.record(lane.stream.exec());
-            lane.copied.wait();
-            place = aligned(lane.buffer.data());
-          }
-          scratch_.write(offset, place, bytes);
-          bytes_written_ += bytes;
-        });
+void Spill::commit(double bytes_to_come) {
+  items_.back().filled.record(exec_);
+  const double kept_from =
+      static_cast<double>(items_.back().end()) + bytes_to_come - static_cast<double>(ring_bytes_);
+  while (unwritten_ < items() && static_cast<double>(items_[unwritten_].start) < kept_from)
+    write_up_to(unwritten_ + 1);
+}
+
+void Spill::write_up_to(int end) {
+  for (; unwritten_ < end; ++unwritten_) {
+    start(items_[unwritten_],
+          [this, filled = items_[unwritten_].filled](int thread, std::uint64_t offset,
+                                                     std::byte* place, std::size_t bytes) {
+            if (!is_writing_) return;
+            if (on_gpu) {
+              const Lane& lane = lanes_[thread];
+              filled.hold(lane.stream.exec());
+              copy_bytes(lane.stream.exec(), aligned(lane.buffer.data()), place, bytes);
+              lane.copied.record(lane.stream.exec());
+              lane.copied.wait();
+              place = aligned(lane.buffer.data());
+            }
+            scratch_.write(offset, place, bytes);
+            bytes_written_ += bytes;
+          });
+  }
 }
 
 // Once a pass has begun, the newest items' places are given away, so their writes must stand.
@@ -107,7 +119,8 @@ void Spill::expect_last_pass() {
 
 const std::byte* Spill::fetch(int item) {
   if (fit(0, items() - 1)) return place_of(items_[item]);
-  exec_.fence();  // the items after it are then free to be overwritten
+  if (is_writing_) write_up_to(items());  // for the next pass
+  exec_.fence();                          // the items after it are then free to be overwritten
   const bool has_place = item >= oldest_ && item < end_;
   while (end_ > (has_place ? item + 1 : oldest_)) await(items_[--end_]);
   if (!has_place) oldest_ = end_ = item + 1;
@@ -135,7 +148,7 @@ void Spill::clear() {
   is_writing_ = false;
   for (Item& item : items_) await(item);
   items_.clear();
-  oldest_ = end_ = 0;
+  oldest_ = end_ = unwritten_ = 0;
   is_writing_ = true;
 }
 

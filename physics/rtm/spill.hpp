@@ -17,15 +17,16 @@ namespace lilliput::rtm {
 std::unique_ptr<Scratch> scratch_in_memory(std::size_t bytes);
 
 /// Items are made first to last and then used last to first, as often as needed. Each is written
-/// out at once, but stays in the ring until its place is needed, and is read back into that place.
-/// The calling thread waits only for a place that is not yet written, or a read that is late.
+/// out as soon as it seems that later ones will need its place in the ring, and is read back into
+/// that place. The calling thread waits only for a place that is not yet written, or a late read.
 class Spill {
  public:
   Spill(const Exec& exec, Scratch& scratch, std::size_t ring_bytes);
 
   /// Device memory for the next item. Queue the work that fills it, then call `commit`.
   std::byte* reserve(std::size_t bytes);
-  void commit();
+  /// `bytes_to_come` is a forecast for the later items.
+  void commit(double bytes_to_come);
 
   /// The item, on the device until the next call.
   const std::byte* fetch(int item);
@@ -45,6 +46,7 @@ class Spill {
     std::uint64_t offset;  ///< in the scratch
     std::uint64_t start;   ///< in the ring, counted on over every lap
     std::size_t bytes;
+    Event filled;
     std::vector<std::future<void>> pieces;  ///< on their way out or back
 
     [[nodiscard]] std::uint64_t end() const { return start + bytes; }
@@ -66,6 +68,7 @@ class Spill {
   }
   template <class Move>
   void start(Item& item, const Move& move);
+  void write_up_to(int end);
   void read_ahead();
   void await(Item& item);
 
@@ -77,6 +80,7 @@ class Spill {
   std::vector<Item> items_;
   int oldest_ = 0;  ///< the ring has places for the items from this one up to, but without, `end_`
   int end_ = 0;
+  int unwritten_ = 0;  ///< the first item that is not on its way to the scratch
   std::atomic<bool> is_writing_ = true;
   std::atomic<std::uint64_t> bytes_written_ = 0;
   double stalled_seconds_ = 0;

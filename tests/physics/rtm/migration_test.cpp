@@ -84,10 +84,20 @@ TEST_CASE("Compression keeps the image within the tolerance", "[rtm][snapshots][
   std::uint64_t larger = exact.snapshots.stored_bytes;
   for (const double tolerance : {1e-4, 1e-3, 1e-2, 1e-1}) {
     const Image image = scene.migrate(keeping(SnapshotMode::disk, tolerance));
+    if (tolerance == 1e-3) CHECK(image.stack == scene.migrate({}).stack);
     CAPTURE(ny, tolerance);
     CHECK(misfit(image.stack, exact.stack) < tolerance);
     CHECK(image.snapshots.stored_bytes < std::exchange(larger, image.snapshots.stored_bytes));
   }
+}
+
+TEST_CASE("Differences of snapshots take fewer bytes and change no bit", "[rtm][snapshots]") {
+  Scene scene({19, 1, 22});
+  add_reflection(scene, 80, 1);
+  const Image plain = scene.migrate(keeping(SnapshotMode::memory, 1e-4));
+  const Image spilled = scene.migrate(keeping(SnapshotMode::disk, 1e-4));
+  CHECK(spilled.stack == plain.stack);
+  CHECK(spilled.snapshots.stored_bytes < plain.snapshots.stored_bytes);
 }
 
 TEST_CASE("A full disk stops the run with its own message", "[rtm][snapshots]") {
