@@ -12,6 +12,7 @@
 #include "io/seismic/batch.hpp"
 #include "io/seismic/gather_work.hpp"
 #include "io/seismic/image_work.hpp"
+#include "io/seismic/ledger.hpp"
 #include "io/seismic/output_checks.hpp"
 #include "io/seismic/plan_report.hpp"
 #include "io/seismic/volume.hpp"
@@ -126,6 +127,20 @@ std::uint64_t check_image_outputs(const Entry& key, const ImageFacts& facts,
   return bytes;
 }
 
+/// A crew's pieces grow to three times their sum, and then that is written beside them.
+std::uint64_t checkpoint_bytes(const rtm::Problem& problem, const rtm::ImageOptions& options,
+                               const rtm::Plan& plan, const Group& ranks) {
+  const rtm::Grid& grid = problem.earth.grid;
+  const rtm::Grid largest{grid.dimensions, plan.largest_grid, grid.spacing};
+  const std::uint64_t shot = std::min(grid.cells(), largest.cells()) * sizeof(float);
+  const std::uint64_t sum = grid.cells() * 2 * sizeof(std::int64_t);
+  const std::uint64_t crews = ranks.count() / problem.crew.count();
+  return rtm::Bins(options).count *
+         (plan.shots < Ledger::few_pieces
+              ? plan.shots * shot
+              : std::min(plan.shots * shot + crews * sum, crews * 4 * sum));
+}
+
 void log_ending(bool has_run, const std::vector<fs::path>& outputs, const Timetable& timetable) {
   if (!has_run) return log_info("{} is finished already", outputs.front().string());
   log_line(timetable.table());
@@ -167,7 +182,7 @@ void run_modelling(const JobRequest& request) {
                   fs::exists(folder.gathers(), unreadable) ? 0 : bytes);
     check_segy_output(output, output.path(), traces, problem.earth.grid, setting.frame);
   }
-  log_plan(problem, setting.frame, survey.counts(), plan, bytes, request.ranks);
+  log_plan(problem, setting.frame, survey.counts(), plan, {bytes, 0}, request.ranks);
   if (request.dry_run) return;
 
   GatherWork work(problem, plan, survey, traces, output.path(), folder, timetable);
@@ -199,7 +214,9 @@ void run_migration(const JobRequest& request) {
   inputs.insert(inputs.end(), recording.files.begin(), recording.files.end());
   const std::uint64_t bytes =
       request.ranks.is_first() ? check_image_outputs(job["image.output"], facts, inputs) : 0;
-  log_plan(problem, setting.frame, survey.counts(), plan, bytes, request.ranks);
+  const DiskUse disk{bytes, checkpoint_bytes(problem, imaging.options, plan, request.ranks)};
+  log_plan(problem, setting.frame, survey.counts(), plan, disk, request.ranks);
+  if (request.ranks.is_first()) warn_of_little_room(imaging.output, disk.output + disk.checkpoint);
   if (request.dry_run) return;
 
   fingerprint.add(survey.fingerprint());

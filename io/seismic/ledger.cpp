@@ -17,7 +17,6 @@ namespace fs = std::filesystem;
 /// Quicker shots are left to the system to write out, as waiting for the disk would slow them.
 constexpr double seconds_worth_flushing = 10;
 
-constexpr std::size_t few_pieces = 8;
 constexpr std::size_t many_pieces = 64;
 constexpr std::uintmax_t many_bytes = std::uintmax_t{64} << 20U;
 
@@ -25,11 +24,7 @@ constexpr std::uintmax_t many_bytes = std::uintmax_t{64} << 20U;
 
 Ledger::Ledger(const CheckpointFolder& folder, const ShotWork& work, Group crew,
                std::vector<Piece> inherited)
-    : folder_(folder),
-      work_(work),
-      crew_(std::move(crew)),
-      pieces_(std::move(inherited)),
-      least_to_merge_(few_pieces) {}
+    : folder_(folder), work_(work), crew_(std::move(crew)), pieces_(std::move(inherited)) {}
 
 void Ledger::record(std::int64_t shot, ShotWork::Save save, double seconds) {
   const Result& result = unsaved_.emplace_back(Result{

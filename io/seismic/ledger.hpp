@@ -15,6 +15,8 @@ namespace lilliput::io {
 /// than their sum would. Both go on while the next shot runs.
 class Ledger {
  public:
+  static constexpr std::size_t few_pieces = 8;  ///< fewer are never merged
+
   /// `inherited` are pieces of earlier runs that no other rank has.
   Ledger(const CheckpointFolder& folder, const ShotWork& work, Group crew,
          std::vector<Piece> inherited);
@@ -52,7 +54,7 @@ class Ledger {
   std::vector<Piece> pieces_;          ///< oldest first
   std::vector<std::uintmax_t> sizes_;  ///< of the first pieces' files
   std::size_t merging_count_ = 0;      ///< of the first pieces
-  std::size_t least_to_merge_;
+  std::size_t least_to_merge_ = few_pieces;
   std::future<void> saving_;
   std::future<void> merging_;
   std::atomic<bool> is_cancelled_ = false;

@@ -13,6 +13,20 @@ namespace lilliput::io {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path folder_of(const fs::path& output) {
+  return fs::weakly_canonical(fs::absolute(output)).parent_path();
+}
+
+/// The most that a number can hold, if the system does not say.
+std::uintmax_t free_bytes(const fs::path& folder) {
+  std::error_code unknown;
+  return fs::space(folder, unknown).available;
+}
+
+}  // namespace
+
 void check_outputs(const Entry& key, const std::vector<fs::path>& outputs,
                    const std::vector<fs::path>& inputs, std::uint64_t bytes) {
   for (const fs::path& output : outputs) {
@@ -26,13 +40,19 @@ void check_outputs(const Entry& key, const std::vector<fs::path>& outputs,
     }
     require_writable(output);
   }
-  std::error_code failed;
-  const fs::path folder = fs::weakly_canonical(fs::absolute(outputs.front())).parent_path();
-  const std::uintmax_t free = fs::space(folder, failed).available;
-  if (!failed && bytes > free) {
+  const fs::path folder = folder_of(outputs.front());
+  if (const std::uintmax_t free = free_bytes(folder); bytes > free) {
     key.refuse(fmt::format("{} needs {} on disk, but {} has {} free", key.key(),
                            format_bytes(bytes), folder.string(), format_bytes(free)),
                "free some space, or write elsewhere");
+  }
+}
+
+void warn_of_little_room(const fs::path& output, std::uint64_t bytes) {
+  const fs::path folder = folder_of(output);
+  if (const std::uintmax_t free = free_bytes(folder); bytes > free) {
+    log_warning(fmt::format("the output and its checkpoint may take {}, but {} has {} free",
+                            format_bytes(bytes), folder.string(), format_bytes(free)));
   }
 }
 

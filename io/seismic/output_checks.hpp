@@ -15,6 +15,9 @@ namespace lilliput::io {
 void check_outputs(const Entry& key, const std::vector<std::filesystem::path>& outputs,
                    const std::vector<std::filesystem::path>& inputs, std::uint64_t bytes);
 
+/// For `bytes` that the job may not need. This one only warns.
+void warn_of_little_room(const std::filesystem::path& output, std::uint64_t bytes);
+
 /// The file can hold these traces and the grid's coordinates, and replaces no one else's SEG-Y.
 void check_segy_output(const Entry& key, const std::filesystem::path& path,
                        const segy::Description& description, const rtm::Grid& grid,

@@ -29,7 +29,7 @@ std::string left_out(const TraceCounts& traces) {
 }  // namespace
 
 void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCounts& traces,
-              const rtm::Plan& plan, std::uint64_t output_bytes, const Group& ranks) {
+              const rtm::Plan& plan, const DiskUse& disk, const Group& ranks) {
   constexpr std::array physics{"isotropic", "VTI", "TTI"};
   constexpr std::array precision{"fp32", "fx16", "fp16", "fp16n"};
   constexpr std::array snapshots{"auto", "memory", "disk", "recompute"};
@@ -68,8 +68,8 @@ void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCou
   }
   log_row("memory", "{} for the kernels, {} more on the host", format_bytes(plan.device_bytes),
           format_bytes(plan.host_bytes));
-  log_row("disk", "{} of output, {} of scratch", format_bytes(output_bytes),
-          format_bytes(plan.disk_bytes));
+  log_row("disk", "{} of output, up to {} of checkpoint, {} of scratch", format_bytes(disk.output),
+          format_bytes(disk.checkpoint), format_bytes(plan.disk_bytes));
   log_row("time", "about {}", format_duration(plan.estimated_seconds * rounds / plan.shots));
   if (plan.shots < static_cast<std::size_t>(crews)) {
     log_warning(fmt::format("there is work for only {} of the ranks; raise solver.ranks_per_shot",

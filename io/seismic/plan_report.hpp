@@ -7,8 +7,13 @@
 
 namespace lilliput::io {
 
-/// `output_bytes` is what the results will take on disk.
+/// Bytes in the output's folder.
+struct DiskUse {
+  std::uint64_t output = 0;
+  std::uint64_t checkpoint = 0;  ///< about the most that it takes
+};
+
 void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCounts& traces,
-              const rtm::Plan& plan, std::uint64_t output_bytes, const Group& ranks);
+              const rtm::Plan& plan, const DiskUse& disk, const Group& ranks);
 
 }  // namespace lilliput::io

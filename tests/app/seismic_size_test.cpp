@@ -72,6 +72,11 @@ TEST_CASE("Ranks that share shots take no more memory for a larger model",
   CHECK(large[1] - small[1] < added_to_model / 5);
 }
 
+TEST_CASE("Ranks share the benchmark's shot", "[seismic][size][long]") {
+  CHECK_THAT(SeismicScene().run("bench shot --size 40", on_ranks(2)),
+             Catch::Contains("in 2 x 1 x 1 parts") && Catch::Contains("waiting"));
+}
+
 TEST_CASE("Traces of over 32,767 samples are modelled and migrated", "[seismic][size][long]") {
   const SeismicScene scene;
   scene.run("model job.toml");
