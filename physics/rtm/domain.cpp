@@ -86,7 +86,7 @@ int transition_cells(const Problem& problem, const Plan& plan, int axis) {
 /// count half, so that parts stay alike in memory.
 std::vector<double> work_along(int axis, const Domain& domain, Physics physics,
                                const std::vector<Box>& active) {
-  const double layer_cost = physics == Physics::tti ? 1.3 : physics == Physics::vti ? 1.6 : 2;
+  const double layer_cost = physics == Physics::tti ? 1.2 : physics == Physics::vti ? 1.6 : 2;
   const int planes = domain.grid.shape[axis];
   std::vector<double> work(planes + 1);
   for (const Box& box : active) {
