@@ -1,7 +1,8 @@
 """Times Lilliput beside Devito on this machine's CPU, with the threads of OMP_NUM_THREADS.
 
     pip install devito h5py pytest scipy segyio
-    python ci/peers/compare_devito.py build/default/lilliput --marmousi vp_marmousi_bi --kernels 384
+    python ci/peers/compare_devito.py build/default/lilliput --marmousi vp_marmousi_bi
+    python ci/peers/compare_devito.py build/default/lilliput --kernels 384 --step 352
 
 The Marmousi model is 1601 x 401 nodes at 7.5 m, as raw float32 or SEG-Y, in m/s or km/s.
 """
@@ -33,16 +34,49 @@ PLAIN = (
 )
 
 
+def print_rates(work: str, ours: float, theirs: float) -> None:
+    print(
+        f"{work}: Lilliput {ours / 1e9:.3g} Gpoints/s, Devito {theirs / 1e9:.3g}: "
+        f"{ours / theirs:.2f} times"
+    )
+
+
 def compare_kernels(program: Path, folder: Path, size: int) -> None:
     command = [str(program), "bench", "rtm", f"--size={size}", "--json", f"--output={folder}/bench"]
     report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     rates = {kernel["name"]: kernel["items_per_second"] for kernel in report["kernels"]}
-    for physics, measure in (("isotropic", peer.isotropic_rate), ("TTI", peer.tilted_rate)):
-        ours, theirs = rates[f"rtm step, {physics}, fp32"], measure(size, 100)
-        print(
-            f"{physics} kernel, {size}^3: Lilliput {ours / 1e9:.3g} Gpoints/s, "
-            f"Devito {theirs / 1e9:.3g}: {ours / theirs:.2f} times"
-        )
+    for physics in ("isotropic", "TTI"):
+        ours = rates[f"rtm step, {physics}, fp32"]
+        print_rates(f"{physics} kernel, {size}^3", ours, peer.stock_rate(size, physics.lower()))
+    ours = rates["rtm step, isotropic, fp32"]
+    print_rates("the first, beside a bare stencil", ours, peer.bare_rate(size))
+
+
+def compare_step(program: Path, folder: Path, size: int) -> None:
+    """Whole steps of `lilliput model` once waves fill the cube: a long run less a short one. Our
+    absorbing layers take time but do not count; Devito's grid is as large as ours with them."""
+    slowest, spacing, dt, steps = 2700, 10, 0.001, 400
+    layers = np.random.default_rng(0).uniform(slowest, 3000, size).astype("<f4")
+    np.broadcast_to(layers, (size,) * 3).tofile(folder / "vp.f32")
+    width = (size - 1) * spacing
+    line = np.linspace(0.02 * width, 0.98 * width, 40).tolist()
+    (folder / JOB.name).write_text(f"""
+        model = {{ vp = "vp.f32", shape = {[size] * 3}, spacing = {[spacing] * 3} }}
+        source = {{ wavelet = "ricker", frequency = 15.0, delay = 0.1 }}
+        solver = {{ dt = {dt} }}
+        data = {{ shots = "cube.sgy" }}
+        [survey]
+        sources = {[[width / 2] * 3]}
+        receivers = {[[x, y, 20] for x in line for y in line]}
+        sample_interval = 0.004
+        """)
+    there_and_back = round(1.5 * width / slowest, 1)  # from the source to all cells to a receiver
+    short, long = (
+        run_job(program, folder, "model", f"survey.duration={there_and_back + more:.3f}")
+        for more in (0, steps * dt)
+    )
+    theirs = peer.stock_rate(size + 32, "isotropic")
+    print_rates(f"whole step, {size}^3", size**3 * steps / (long - short), theirs)
 
 
 def read_marmousi(path: Path) -> Array:
@@ -124,12 +158,15 @@ def main() -> None:
     parser.add_argument("program", type=Path)
     parser.add_argument("--marmousi", type=Path, metavar="MODEL", help="migrate 16 shots in it")
     parser.add_argument("--kernels", type=int, metavar="SIZE", help="time the stencils on a cube")
+    parser.add_argument("--step", type=int, metavar="SIZE", help="time whole steps in a cube")
     options = parser.parse_args()
-    if not options.kernels and not options.marmousi:
-        parser.error("give --marmousi, --kernels or both")
+    if not (options.kernels or options.step or options.marmousi):
+        parser.error("give --marmousi, --kernels or --step")
     with tempfile.TemporaryDirectory() as name:
         if options.kernels:
             compare_kernels(options.program.resolve(), Path(name), options.kernels)
+        if options.step:
+            compare_step(options.program.resolve(), Path(name), options.step)
         if options.marmousi:
             compare_marmousi(options.program.resolve(), Path(name), options.marmousi)
 

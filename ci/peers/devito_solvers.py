@@ -12,6 +12,7 @@ os.environ.setdefault("DEVITO_LOGGING", "WARNING")
 import devito as dv
 import numpy as np
 from examples.seismic import AcquisitionGeometry, demo_model
+from examples.seismic.acoustic import AcousticWaveSolver
 from examples.seismic.tti import AnisotropicWaveSolver
 from numpy.typing import NDArray
 from scipy.ndimage import laplace
@@ -21,16 +22,20 @@ Array: TypeAlias = NDArray[Any]
 
 ORDER = 8
 TUNING = ("aggressive", "preemptive")
+TUNING_STEPS = 100  # enough to try every block size
+TIMED_STEPS = 20
 
 
 def best_rate(run: Callable[..., Any], operator: Callable[[], Any], points: float) -> float:
     """Points per second inside the operator, with the block sizes that a first run finds."""
-    run(autotune=TUNING)
+    run(time_m=1, time_M=TUNING_STEPS, autotune=TUNING)
     blocks = operator()._state["autotuning"][-1]["tuned"]
-    return points / min(float(sum(part.time for part in run(**blocks).values())) for _ in range(2))
+    summaries = [run(time_m=1, time_M=TIMED_STEPS, **blocks) for _ in range(2)]
+    seconds = min(sum(part.time for part in summary.values()) for summary in summaries)
+    return float(points * TIMED_STEPS / seconds)
 
 
-def isotropic_rate(size: int, steps: int) -> float:
+def bare_rate(size: int) -> float:
     """The bare stencil: no absorbing layer, source or receiver."""
     grid = dv.Grid((size,) * 3, extent=(size - 1.0,) * 3)
     p = dv.TimeFunction(name="p", grid=grid, time_order=2, space_order=ORDER)
@@ -39,26 +44,22 @@ def isotropic_rate(size: int, steps: int) -> float:
     p.data[:] = 1
     step = dv.Eq(p.forward, 2 * p - p.backward + courant * p.laplace)
     operator = dv.Operator(step, subs=grid.spacing_map)
-    return best_rate(
-        lambda **options: operator.apply(time_m=1, time_M=steps, **options),
-        lambda: operator,
-        size**3 * steps,
-    )
+    return best_rate(operator.apply, lambda: operator, size**3)
 
 
-def tilted_rate(size: int, steps: int) -> float:
-    """Devito's own TTI solver, whose order 8 is made of fourth-order first derivatives."""
+def stock_rate(size: int, physics: str) -> float:
+    """Devito's own "isotropic" or "tti" solver, with a source, a receiver and damping layers, whose
+    cells count. In TTI, its order 8 is made of fourth-order first derivatives."""
     model = demo_model(
-        "layers-tti", shape=(size - 20,) * 3, spacing=(10.0,) * 3, nbl=10, space_order=ORDER
+        f"layers-{physics}", shape=(size - 20,) * 3, spacing=(10.0,) * 3, nbl=10, space_order=ORDER
     )
     middle = np.array([model.domain_size]) / 2
-    duration = (steps + 3) * model.critical_dt
+    duration = (TUNING_STEPS + 3) * model.critical_dt
     geometry = AcquisitionGeometry(model, middle, middle, 0, duration, f0=0.01, src_type="Ricker")
-    solver = AnisotropicWaveSolver(model, geometry, space_order=ORDER)
+    kind = AnisotropicWaveSolver if physics == "tti" else AcousticWaveSolver
+    solver = kind(model, geometry, space_order=ORDER)
     return best_rate(
-        lambda **options: solver.forward(time_m=1, time_M=steps, **options)[-1],
-        lambda: solver.op_fwd(False),
-        size**3 * steps,
+        lambda **options: solver.forward(save=False, **options)[-1], lambda: solver.op_fwd(False), size**3
     )
 
 
