@@ -66,6 +66,11 @@ struct FieldAt {
   LILLIPUT_INLINE auto operator()(const Cell& cell) const { return Lanes::load(field + cell.at); }
 };
 
+/// Where the scales of `fx16` lie for a cell.
+LILLIPUT_INLINE Index tile_of(const Coefficients& medium, const Cell& cell) {
+  return medium.tiles.offset(cell.x >> tile_bits, cell.y >> tile_bits, cell.z);
+}
+
 /// A property of the medium as it lies in memory. Reading it and decoding it are apart, so that a
 /// GPU thread can do other work while it waits.
 template <class Lanes, Storage Format>
@@ -77,18 +82,17 @@ struct Stored {
 
   /// `Once` if no other cell will ask for the same value.
   template <bool Once>
-  LILLIPUT_INLINE void read(const Coefficients& medium, const Coefficient& property,
-                            const Cell& cell, bool is_new_tile = true) {
+  LILLIPUT_INLINE void read(const Coefficient& property, Index at) {
     if constexpr (Format == Storage::floats) {
-      const float* const values = property.values + cell.at;
-      floats = Once ? Lanes::load_once(values) : Lanes::load(values);
+      floats = Once ? Lanes::load_once(property.values + at) : Lanes::load(property.values + at);
     } else {
-      codes = Lanes::load_codes(property.codes + cell.at);
+      codes = Lanes::load_codes(property.codes + at);
     }
-    if (Format == Storage::fixed_point && is_new_tile) {
-      floats = Lanes::load(property.tile_scales +
-                           medium.tiles.offset(cell.x >> tile_bits, cell.y >> tile_bits, cell.z));
-    }
+  }
+
+  /// Needed only in another tile than before.
+  LILLIPUT_INLINE void read_scale(const Coefficient& property, Index tile) {
+    if constexpr (Format == Storage::fixed_point) floats = Lanes::load(property.tile_scales + tile);
   }
 
   [[nodiscard]] LILLIPUT_INLINE Real decoded(const Coefficients& medium,
@@ -106,7 +110,8 @@ template <class Lanes, Storage Format, bool Once = false>
 LILLIPUT_INLINE auto value_of(const Coefficients& medium, const Coefficient& property,
                               const Cell& cell) {
   Stored<Lanes, Format> stored;
-  stored.template read<Once>(medium, property, cell);
+  stored.template read<Once>(property, cell.at);
+  stored.read_scale(property, tile_of(medium, cell));
   return stored.decoded(medium, property);
 }
 
@@ -117,14 +122,24 @@ struct Coupling {
   Stored<Lanes, Format> courant, stretch, anellipticity;
   float friction_along_x;
 
-  LILLIPUT_INLINE void read(const Step& step, const Cell& cell, bool is_new_tile = true) {
-    const Coefficients& medium = step.medium;
+  LILLIPUT_INLINE void read_cells(const Step& step, const Cell& cell) {
     p_before = Lanes::load_once(step.p_next + cell.at);
     q_before = Lanes::load_once(step.q_next + cell.at);
-    courant.template read<true>(medium, medium.courant, cell, is_new_tile);
-    stretch.template read<true>(medium, medium.stretch, cell, is_new_tile);
-    anellipticity.template read<true>(medium, medium.anellipticity, cell, is_new_tile);
+    courant.template read<true>(step.medium.courant, cell.at);
+    stretch.template read<true>(step.medium.stretch, cell.at);
+    anellipticity.template read<true>(step.medium.anellipticity, cell.at);
     friction_along_x = step.layers[x_axis].friction[cell.x];
+  }
+
+  LILLIPUT_INLINE void read_scales(const Coefficients& medium, Index tile) {
+    courant.read_scale(medium.courant, tile);
+    stretch.read_scale(medium.stretch, tile);
+    anellipticity.read_scale(medium.anellipticity, tile);
+  }
+
+  LILLIPUT_INLINE void read(const Step& step, const Cell& cell) {
+    read_cells(step, cell);
+    read_scales(step.medium, tile_of(step.medium, cell));
   }
 };
 

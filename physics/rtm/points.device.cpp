@@ -136,10 +136,18 @@ Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
 
 Emitter::Emitter(const Propagator& propagator, const Point& source)
     : Emitter(propagator, {source}, propagator.plan.wavelet.samples,
-              wavelet_resampling(propagator.plan)) {}
+              wavelet_resampling(propagator.plan)) {
+  // After the wavelet only the resampler's noise is left, which is not worth a launch at each step.
+  constexpr float noise = 2e-6F;
+  const std::vector<float> wavelet = download(propagator.exec, amplitudes_);
+  last_level_ = static_cast<int>(wavelet.size()) - 1;
+  const float faintest = noise * peak_of(wavelet);
+  while (last_level_ > 0 && std::abs(wavelet[last_level_]) < faintest) --last_level_;
+}
 
 void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& box,
                    bool inside) const {
+  if (level > last_level_) return;
   const Runs::Slice* const slices = slices_.data();
   const Runs::Start* const starts = starts_.data();
   const Runs::Term* const terms = terms_.data();

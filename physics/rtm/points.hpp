@@ -1,6 +1,7 @@
 // Sources and receivers on the device.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "physics/rtm/footprint.hpp"
@@ -29,6 +30,7 @@ class Emitter {
   Layout layout_;
   Index count_;
   double unit_ = 0;
+  int last_level_ = std::numeric_limits<int>::max();  ///< at which it emits
   Array<Runs::Slice> slices_;
   Array<Runs::Start> starts_;
   Array<Runs::Term> terms_;

@@ -116,7 +116,8 @@ void for_each_strip(const Exec& exec, const Step& step, Box box, RowSweeps sweep
   const int slabs = std::min(parallel_units(), box.size(x_axis));
   for_each(exec, "rtm::step::sweep", slabs, [&](Index slab) {
     const FlushDenormals flush;
-    const Box own = slab_of(box, x_axis, slab, slabs);
+    const Box own = slab_of_work(step, box, slab, slabs, step.physics == Physics::vti ? 0.6 : 1.2);
+    if (own.empty()) return;
     for (int y = box.low[y_axis]; y < box.high[y_axis]; y += rows) {
       for (int z = box.low[z_axis]; z < box.high[z_axis]; z += length) {
         const Box column{{own.low[x_axis], y, z}, {own.high[x_axis], y + rows, z + length}};

@@ -47,6 +47,7 @@ struct Tile {
     static constexpr int pitch = quads + 2;
     Real fields[2][2][(rows + 2 * rim_rows) * pitch];
     Real fluxes[2][2][threads];
+    Real friction[threads];  ///< each thread's own, for want of registers
 
     LILLIPUT_INLINE static int place(int row, int quad) {
       return (rim_rows + row) * pitch + 1 + quad;
@@ -120,16 +121,18 @@ class Marcher {
         slot_(Part::slot(block)),
         shared_(shared),
         cell_(tile.cell(step.layout, box, row(), quad())),
+        scales_in_plane_(static_cast<int>(tile_of(step.medium, {0, cell_.y, cell_.z, 0}))),
         owns_(row() >= Part::rim_rows && row() < Part::rows - Part::rim_rows &&
               quad() >= Part::rim_quads && quad() < Part::quads - Part::rim_quads &&
               cell_.y < box.high[y_axis] && cell_.z < box.high[z_axis] &&
               cell_.z + QuadLanes::count > box.low[z_axis]) {
     take_errand(box);
-    if (owns_) friction_ = Here(step, cell_).friction_in_plane();
+    if (owns_) shared.friction[slot_] = Here(step, cell_).friction_in_plane();
     queues_[0].template prime<QuadLanes>(step.p + cell_.at, step.layout.plane);
     queues_[1].template prime<QuadLanes>(step.q + cell_.at, step.layout.plane);
     load_fields(cell_);
-    load_axis(cell_, true);
+    load_axis(cell_);
+    load_axis_scales(cell_);
     show_fields(cell_.x & 1);
   }
 
@@ -144,21 +147,26 @@ class Marcher {
       LILLIPUT_UNROLL
       for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
         n[axis] = axis_[axis].decoded(step_.medium, step_.medium.axis[axis]);
+      if (completes) coupling_.read_cells(step_, behind);
       load_fields(next);
-      load_axis(next, starts_tile(next));
-      if (completes)
-        coupling_.read(step_, behind, starts_tile(behind) || behind.x == tile_.first_x);
+      load_axis(next);
+      if constexpr (Format == Storage::fixed_point) {
+        if (starts_tile(next)) load_axis_scales(next);
+        if (completes && (starts_tile(behind) || behind.x == tile_.first_x))
+          coupling_.read_scales(step_.medium, scales_of(behind));
+      }
       block_.sync();
 
+      // The speed is very sensitive to this order, and to any register that spills.
       if constexpr (HasY) add_fluxes_along_y(1 - parity);
       add_fluxes<0>(n, parity);
       add_fluxes<1>(n, parity);
+      if (is_inside && lies_in_any_layer()) add_layers(parity);
       if (completes) {
         Here(step_, behind)
-            .couple(coupling_, friction_, queues_[0].values[0], queues_[1].values[0],
+            .couple(coupling_, shared_.friction[slot_], queues_[0].values[0], queues_[1].values[0],
                     Real(0.0F) - sums_[0].complete(), sums_[1].complete());
       }
-      if (is_inside && lies_in_any_layer()) add_layers(parity);
       show_fields(1 - parity);
     }
   }
@@ -170,6 +178,9 @@ class Marcher {
   [[nodiscard]] LILLIPUT_INLINE int quad() const { return slot_ % Part::quads; }
   [[nodiscard]] LILLIPUT_INLINE Cell along_x(int planes) const {
     return {cell_.x + planes, cell_.y, cell_.z, cell_.at + planes * step_.layout.plane};
+  }
+  [[nodiscard]] LILLIPUT_INLINE Index scales_of(const Cell& cell) const {
+    return (cell.x >> tile_bits) * step_.medium.tiles.plane + scales_in_plane_;
   }
   LILLIPUT_INLINE static bool starts_tile(const Cell& cell) {
     return (cell.x & ((1 << tile_bits) - 1)) == 0;
@@ -200,10 +211,16 @@ class Marcher {
     }
   }
 
-  LILLIPUT_INLINE void load_axis(const Cell& cell, bool is_new_tile) {
+  LILLIPUT_INLINE void load_axis(const Cell& cell) {
     LILLIPUT_UNROLL
     for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
-      axis_[axis].template read<false>(step_.medium, step_.medium.axis[axis], cell, is_new_tile);
+      axis_[axis].template read<false>(step_.medium.axis[axis], cell.at);
+  }
+
+  LILLIPUT_INLINE void load_axis_scales(const Cell& cell) {
+    LILLIPUT_UNROLL
+    for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
+      axis_[axis].read_scale(step_.medium.axis[axis], scales_of(cell));
   }
 
   LILLIPUT_INLINE void show_fields(int parity) {
@@ -315,10 +332,10 @@ class Marcher {
   int slot_;
   Shared& shared_;
   Cell cell_;
+  int scales_in_plane_;
   bool owns_;
   int errand_place_ = -1;  ///< in shared memory
   int errand_offset_ = 0;  ///< from the thread's own cell
-  Real friction_{0.0F};
   Line<Real, reach> queues_[2];
   Pending<Real, reach> sums_[2];
   Real heads_[2];

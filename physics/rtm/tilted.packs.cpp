@@ -2,13 +2,13 @@
 // finds the fluxes in it and in a rim around it. Those along y and z wait a plane, until their
 // neighbours are there too. That along x is added to the sums of the planes before and after.
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
 #include "core/launch.hpp"
 #include "physics/rtm/cell_pack.hpp"
 #include "physics/rtm/look_ahead.hpp"
 #include "physics/rtm/tilted.hpp"
+#include "platforms/cores.hpp"
 #include "platforms/denormals.hpp"
 #include "platforms/machine.hpp"
 
@@ -201,23 +201,35 @@ void march(const Step& step, const Box& tile, const RowSweeps& sweeps) {
   }
 }
 
+/// As many as keep a march in the core's own cache. Where the rim would outweigh so few, a tile is
+/// made large instead, and lives in the next cache.
+int rows_in_tile(int radius, int length) {
+  const int reach = slope_radius(radius);
+  const int floats_per_cell = 2 * radius + 6 * reach + 20;
+  static const auto cache_floats = static_cast<int>(own_cache_bytes() / sizeof(float) * 2 / 3);
+  const int fitting = cache_floats / (floats_per_cell * length) - 2 * reach;
+  return fitting >= 3 * reach ? fitting : 16 * reach;
+}
+
 /// Threads take slabs of x, as they did when they first touched the arrays. Each slab starts with
 /// two reaches of planes that complete nothing, so neighbours join thin ones and divide y instead.
 void for_each_tile(const Exec& exec, const Step& step, Box box, const RowSweeps& sweeps) {
-  const int most_rows = getenv("LY") ? atoi(getenv("LY")) : 48;
   box.low[z_axis] = round_down(box.low[z_axis], lanes);
+  const int length = round_up(even_piece(box.size(z_axis), longest_row), widest_vector);
+  const int most_rows = rows_in_tile(step.radius, length);
   const int threads = parallel_units();
   int joined = 1;
   while (threads % (2 * joined) == 0 && box.size(x_axis) * joined < 64 * threads &&
-         box.size(y_axis) >= 2 * joined * most_rows)
+         box.size(y_axis) >= 64 * joined)
     joined *= 2;
   for_each(exec, "rtm::tilted::sweep", threads, [&](Index thread) {
     const FlushDenormals flush;
-    const Box own = slab_of(slab_of(box, x_axis, thread / joined, threads / joined), y_axis,
-                            thread % joined, joined);
+    Box own = slab_of_work(step, box, thread / joined, threads / joined, 0.15);
+    const auto part = static_cast<int>(thread % joined);
+    own.low[y_axis] = box.low[y_axis] + box.size(y_axis) * part / joined;
+    own.high[y_axis] = box.low[y_axis] + box.size(y_axis) * (part + 1) / joined;
     if (own.empty()) return;
     const int rows = even_piece(own.size(y_axis), most_rows);
-    const int length = round_up(even_piece(own.size(z_axis), getenv("LZ") ? atoi(getenv("LZ")) : longest_row), widest_vector);
     for (int y = own.low[y_axis]; y < own.high[y_axis]; y += rows) {
       for (int z = own.low[z_axis]; z < own.high[z_axis]; z += length) {
         const Box column{{own.low[x_axis], y, z}, {own.high[x_axis], y + rows, z + length}};
