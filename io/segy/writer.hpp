@@ -54,7 +54,6 @@ class Writer {
   NewHeader add_trace(const float* samples);
   /// Traces are lost unless this follows the last of them.
   void flush();
-  void sync() const { file_.sync(); }
 
  private:
   OpenFile file_;

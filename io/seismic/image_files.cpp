@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/background.hpp"
 #include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/files/staged_file.hpp"
@@ -299,10 +300,13 @@ void write_image(const fs::path& output, const ImageFacts& facts,
       files.push_back(std::make_unique<SegyImage>(gathers_path(output), facts, /*gathers=*/true));
     files.push_back(std::make_unique<SegyImage>(output, facts, /*gathers=*/false));
   }
+  Background writer(0);  // a slab is written while the next is made
   for (const CellBox& slab : rtm::slabs_of(rtm::all_nodes(facts.grid))) {
-    const rtm::Image image = image_in(slab);
-    for (const auto& file : files) file->add(slab, image);
+    writer.post(slab.cells(), [&files, slab, image = image_in(slab)] {
+      for (const auto& file : files) file->add(slab, image);
+    });
   }
+  writer.finish();
   if (is_hdf5) write_file(beside(output, ".xdmf"), xdmf_of(output, facts));
   for (const auto& file : files) file->commit();
 }

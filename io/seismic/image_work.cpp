@@ -55,6 +55,7 @@ void ImageWork::write_output(const Group& world, const Paths& pieces) {
     const std::vector<CellBox> slabs = rtm::slabs_of(rtm::all_nodes(facts_.grid));
     for (std::size_t n = world.index(); n < slabs.size(); n += world.count()) {
       std::vector<std::vector<float>> made;
+      made.reserve(images.size());
       for (const rtm::Volume& image : images) made.push_back(finished(image, slabs[n]));
       for (const auto& values : made) world.send(values.data(), values.size() * sizeof(float), 0);
     }
