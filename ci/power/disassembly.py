@@ -15,7 +15,6 @@ class Instruction:
     mnemonic: str
     operands: str
     relocation: str = ""
-    is_aligned: bool = False  # whether it addresses the stack, or through a mask of 16 bytes
 
     @property
     def is_call(self) -> bool:
@@ -102,44 +101,8 @@ def innermost_cycles(graph: Graph, reverse: Graph, nodes: set[int]) -> Iterator[
             yield from list(innermost_cycles(graph, reverse, cycle - entries)) or [cycle]
 
 
-def aligned_after(instruction: Instruction, before: frozenset[str]) -> frozenset[str]:
-    """The registers, and stack slots such as "96(1)", that hold a stack or a masked address."""
-    mnemonic, (first, *others) = instruction.mnemonic, instruction.operands.split(", ")
-    if mnemonic == "rldicr" and others[1:] == ["0", "59"]:
-        return before | {first}
-    written, read = first, []
-    if mnemonic == "std":
-        written, read = others[0], [first]
-    elif mnemonic in ("addi", "mr", "ld", "ori"):
-        read = others[:1]
-    elif mnemonic == "add":
-        read = others
-    elif re.match(r"st|cmp|b|mt|lf|l[xv]|[xvf]|cr|dcb|nop", mnemonic):
-        return before
-    return before | {written} if not before.isdisjoint(read) else (before - {written}) | {"1"}
-
-
-def mark_aligned(code: list[Instruction], graph: Graph) -> None:
-    """A register counts only if it holds such an address on every path."""
-    at = {instruction.address: instruction for instruction in code}
-    known = {code[0].address: frozenset({"1"})}
-    pending = [code[0].address]
-    while pending:
-        instruction = at[pending.pop()]
-        before = known[instruction.address]
-        first, *registers = instruction.operands.split(", ")[1:] or ["0"]
-        registers += [first] * (first != "0")  # as a base, 0 is the number and not the register
-        instruction.is_aligned = not before.isdisjoint(registers)
-        after = aligned_after(instruction, before)
-        for to in graph[instruction.address]:
-            if to in at and (to not in known or not known[to] <= after):
-                known[to] = known.get(to, after) & after
-                pending.append(to)
-
-
 def inner_loops(function: Function) -> list[list[Instruction]]:
     graph = flow_graph(function.code)
-    mark_aligned(function.code, graph)
     reverse: Graph = {node: [] for node in graph}
     for node, following in graph.items():
         for to in following:

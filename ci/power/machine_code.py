@@ -79,34 +79,29 @@ def register_faults(functions: list[Function]) -> Iterator[str]:
             yield f"{function.name} passes through memory: {accesses[0]}"
 
 
-def swaps_at_memory(loop: Loop) -> dict[int, bool]:
-    """Each swap of what lxvd2x loaded or stxvd2x stores: whether the register allocator made it.
-
-    The allocator runs after GCC's swap removal. Where it picks a register that lvx and stvx cannot
-    reach, for a spill or for an aligned access, it puts a swap back.
-    """
-    swaps: dict[int, bool] = {}
+def swaps_at_memory(loop: Loop) -> list[Instruction]:
+    """The swaps of what lxvd2x loaded or stxvd2x stores, for a spill or for any other reason."""
+    swaps: dict[int, Instruction] = {}
     writers: dict[str, Instruction] = {}
     for instruction in loop:
         mnemonic, (first, *others) = instruction.mnemonic, instruction.operands.split(", ")
         register = str(int(first) + 32) if re.match(r"v|lvx|stvx", mnemonic) else first
         source = writers.get(others[0] if mnemonic == "xxswapd" else register)
         if mnemonic == "xxswapd" and source and source.mnemonic == "lxvd2x":
-            swaps[instruction.address] = source.is_aligned
+            swaps[instruction.address] = instruction
         elif mnemonic == "stxvd2x" and source and source.mnemonic == "xxswapd":
-            swaps[source.address] = swaps.get(source.address, False) or instruction.is_aligned
+            swaps[source.address] = source
         if re.match(r"[xv]|lx|lv", mnemonic):
             writers[register] = instruction
-    return swaps
+    return list(swaps.values())
 
 
 def loop_faults(name: str, loop: Loop) -> Iterator[str]:
-    swaps = swaps_at_memory(loop)
     faults = {
         "a call": [i for i in loop if i.is_call],
         "a TOC save or restore": [i for i in loop if i.operands == "2, 24(1)"],
         "scalar arithmetic": [i for i in loop if SCALAR_ARITHMETIC.match(i.mnemonic)],
-        "a doubleword swap": [i for i in loop if not swaps.get(i.address, True)],
+        "a doubleword swap": swaps_at_memory(loop),
     }
     for kind, found in faults.items():
         if found:
@@ -138,13 +133,12 @@ def estimated_cycles(loop: Loop) -> float:
 
 
 def print_table(loops: list[tuple[str, Loop]]) -> None:
-    row = "{:<50}{:>6}{:>8}{:>7}{:>7}{:>8}"
-    print(row.format("one pass of the loop in", "all", "vector", "float", "swaps", "cycles"))
+    row = "{:<60}{:>6}{:>8}{:>7}{:>8}"
+    print(row.format("one pass of the loop in", "all", "vector", "float", "cycles"))
     for name, loop in loops:
         vector = sum(bool(re.match(r"x[xv]|v|(l|st)x?v", i.mnemonic)) for i in loop)
         if arithmetic := sum(bool(VECTOR_ARITHMETIC.match(i.mnemonic)) for i in loop):
-            swaps, cycles = len(swaps_at_memory(loop)), estimated_cycles(loop)
-            print(row.format(name, len(loop), vector, arithmetic, swaps, round(cycles)))
+            print(row.format(name, len(loop), vector, arithmetic, round(estimated_cycles(loop))))
 
 
 def compile_like_stencil(build: Path, source: Path, *flags: str) -> list[Function]:
