@@ -59,7 +59,7 @@ class MaskParser {
   }
 
   std::string_view take_word() {
-    const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t,:@&|!()<>"));
+    const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t\r\n,:@&|!()<>"));
     rest_ = trim(rest_.substr(word.size()));
     return word;
   }
