@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "physics/rtm/step.hpp"
+#include "platforms/hoisting.hpp"
 #include "platforms/quad.hpp"
 
 namespace lilliput::rtm {
@@ -43,6 +44,7 @@ struct Line {
     Real sum = Real(weights[Reach]) * (values[Radius + Reach] - values[Radius - Reach]);
     LILLIPUT_UNROLL
     for (int k = Reach - 1; k > 0; --k) {
+      if constexpr (Reach > 4) weights = read_at_each_use(weights);
       sum += Real(weights[k]) * (values[Radius + k] - values[Radius - k]);
     }
     return sum;
@@ -52,6 +54,7 @@ struct Line {
     Real sum = Real(weights[0]) * centre();
     LILLIPUT_UNROLL
     for (int k = 1; k <= Radius; ++k) {
+      if constexpr (Radius > 5) weights = read_at_each_use(weights);
       sum += Real(weights[k]) * (values[Radius + k] + values[Radius - k]);
     }
     return sum;
