@@ -10,6 +10,7 @@ namespace lilliput::io {
 
 void bench_shot(rtm::KernelBenchmark benchmark, const Group& ranks) {
   benchmark.layers = true;
+  benchmark.seconds = 2;
   const rtm::StepTiming own = rtm::time_steps(benchmark, ranks);
   double waiting = 0;
   double copying = 0;

@@ -148,8 +148,9 @@ bool run_batch(const Batch& batch, const rtm::Plan& plan, CheckpointFolder& fold
   }
   const double seconds = working.seconds();
   {
-    const auto saving = timetable.time("checkpoints");
+    const auto freeing = timetable.time("freeing memory and scratch");
     work.release();
+    const auto saving = timetable.time("checkpoints");
     ledger.close();
   }
   if (failure) {

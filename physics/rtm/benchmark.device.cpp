@@ -104,6 +104,7 @@ StepTiming time_steps(const KernelBenchmark& benchmark, const Group& crew) {
     const Stopwatch watch;
     wave.run_to(steps, source);
     propagator.exec.fence();
+    const auto waiting = timetable.time(waiting_for_halos);  // as the next step would
     return crew.largest(watch.seconds());
   };
   constexpr int trial = 8;
