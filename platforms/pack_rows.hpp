@@ -2,6 +2,7 @@
 // fields. The CUDA compiler must not read this file.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -113,7 +114,7 @@ namespace detail {
 
 /// The pack of the quads `quad_of(first)`, `quad_of(first + 4)`, and so on.
 template <class Function>
-Floats join_quads(const Function& quad_of, int first) {
+LILLIPUT_INLINE Floats join_quads(const Function& quad_of, int first) {
   const auto quad = [&](int i) {
     return bit_cast<RowVector<float>>(quad_of(first + 4 * i)).vector;
   };
@@ -142,7 +143,7 @@ struct Interleave {
 
 /// Transposes each 4 x 4 block of the four packs.
 template <class T>
-Row<Pack<T>> transpose_quads(const Row<Pack<T>>& in) {
+LILLIPUT_INLINE Row<Pack<T>> transpose_quads(const Row<Pack<T>>& in) {
   const Pack<T> a = lilliput::shuffle<Interleave<1, 0>>(in.x, in.y);
   const Pack<T> b = lilliput::shuffle<Interleave<1, 1>>(in.x, in.y);
   const Pack<T> c = lilliput::shuffle<Interleave<1, 0>>(in.z, in.w);
@@ -197,7 +198,7 @@ void transpose_square(const RowOf& row_of, const Store& store) {
 
 /// The four fields of the rows `quad_of(lane)`.
 template <class T, class Function>
-Row<Pack<T>> rows_to_packs(const Function& quad_of) {
+LILLIPUT_INLINE Row<Pack<T>> rows_to_packs(const Function& quad_of) {
   if constexpr (detail::transposes_in_registers<T>) {
     const auto joined = [&](int first) {
       return bit_cast<Pack<T>>(detail::join_quads(quad_of, first));
@@ -280,7 +281,7 @@ RowVector<T> sum_of_rows(const Row<Pack<T>>& fields) {
 
 /// The fields of the rows table[indices[lane]].
 template <class T>
-Row<Pack<T>> look_up(const Row<T>* table, Ints indices) {
+LILLIPUT_INLINE Row<Pack<T>> look_up(const Row<T>* table, Ints indices) {
   const Ints offsets = indices * int{sizeof(Row<T>)};
   const auto* const bytes = reinterpret_cast<const char*>(table);
   return rows_to_packs<T>([&](int lane) {
@@ -303,16 +304,35 @@ Pack<T> look_up(const T* table, int size, Ints indices) {
   return gather(table, indices);
 }
 
-/// Lane i is table[indices[i] % 32]: one instruction where `lanes` is 16.
-inline Floats look_up_32(const float* table, Ints indices) {
+/// Lane i is table[indices[i] % Size]: one instruction for 32 entries with AVX-512, or 8 with AVX2.
+template <int Size>
+Floats look_up_cyclic(const float* table, Ints indices) {
 #if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && \
     !defined(LILLIPUT_SCALAR)
-  return Floats::of(_mm512_permutex2var_ps(Floats::load(table).vector, __m512i(indices.vector),
-                                           Floats::load(table + lanes).vector));
-#else
-  return gather(table, indices & 31);
+  if constexpr (Size == 32) {
+    return Floats::of(_mm512_permutex2var_ps(Floats::load(table).vector, __m512i(indices.vector),
+                                             Floats::load(table + lanes).vector));
+  }
+#elif defined(__AVX2__) && defined(__FMA__) && !defined(LILLIPUT_SCALAR)
+  if constexpr (Size == lanes) return permute(Floats::load(table), indices);
 #endif
+  return gather(table, indices & (Size - 1));
 }
+
+namespace detail {
+
+/// For each mask of eight lanes, the numbers of those that it names, a byte each.
+inline constexpr auto kept_lanes = [] {
+  std::array<std::uint64_t, 256> numbers{};
+  for (unsigned bits = 0; bits < numbers.size(); ++bits) {
+    for (int lane = 7; lane >= 0; --lane) {
+      if ((bits >> lane & 1) != 0) numbers[bits] = numbers[bits] << 8 | lane;
+    }
+  }
+  return numbers;
+}();
+
+}  // namespace detail
 
 /// Stores the lanes of `values` that `keep` names, in order, and may write a whole pack. Gives
 /// their number.
@@ -320,6 +340,10 @@ inline int store_kept(Mask keep, Ints values, std::int32_t* to) {
 #if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && \
     !defined(LILLIPUT_SCALAR)
   _mm512_storeu_si512(to, _mm512_maskz_compress_epi32(keep.flags, __m512i(values.vector)));
+  return count_bits(keep.bits());
+#elif defined(__AVX2__) && defined(__FMA__) && !defined(LILLIPUT_SCALAR)
+  const auto numbers = static_cast<long long>(detail::kept_lanes[keep.bits()]);
+  permute(values, bit_cast<Ints>(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(numbers)))).store(to);
   return count_bits(keep.bits());
 #else
   const std::uint32_t bits = keep.bits();

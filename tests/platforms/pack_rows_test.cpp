@@ -44,7 +44,8 @@ TEST_CASE("Tables of any size are looked up", "[pack]") {
   const Floats found = look_up(table.data(), size, indices);
   for (int lane = 0; lane < lanes; ++lane) {
     CHECK(found[lane] == table[indices[lane]]);
-    CHECK(look_up_32(table.data(), indices)[lane] == table[indices[lane] % 32]);
+    CHECK(look_up_cyclic<32>(table.data(), indices)[lane] == table[indices[lane] % 32]);
+    CHECK(look_up_cyclic<8>(table.data(), indices)[lane] == table[indices[lane] % 8]);
   }
 }
 

@@ -80,7 +80,10 @@ LILLIPUT_INLINE Row<T> look_up(const Row<T>* table, int index) {
   return table[index];
 }
 
-LILLIPUT_INLINE float look_up_32(const float* table, int index) { return table[index & 31]; }
+template <int Size>
+LILLIPUT_INLINE float look_up_cyclic(const float* table, int index) {
+  return table[index & (Size - 1)];
+}
 
 template <class Function>
 LILLIPUT_INLINE double each_lane(double x, Function function) {

@@ -112,12 +112,16 @@ LILLIPUT_HOT_LOOP void pair_loop(const PairModel<Real>& __restrict model,
     }
     if (start < head.typed || Kind::screening == Screening::exact) {
       const Ints types = details & detail_word::type_mask;
+      // Most chunks hold only the commonest types, whose coefficients lie in one pack.
+      const int type_count = !any(types >= lanes)       ? lanes
+                             : !any(types >= 2 * lanes) ? 2 * lanes
+                                                        : model.type_count;
       const bool half = Kind::screening != Screening::exact && start >= head.masked &&
                         head.typed_members <= cluster_size / 2;
       for (int member = 0; member < (half ? cluster_size / 2 : cluster_size); ++member) {
         for (int table = 0; table < (Kind::plain ? 2 : 3); ++table) {
-          coefficients[table][member] = look_up(
-              model.coefficients[table] + members.table_row[member], model.type_count, types);
+          coefficients[table][member] =
+              look_up(model.coefficients[table] + members.table_row[member], type_count, types);
         }
       }
     }
@@ -167,7 +171,7 @@ void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, Tallie
     const Index next = Index{min(cluster + 1, list.cluster_limit - 1)} * list.capacity + run.begin;
     run.next_entries = list.entries + next;
     run.next_details = list.details + next;
-    if constexpr (lanes == 16 && std::is_same_v<Real, float>) {
+    if constexpr (lanes >= 8 && std::is_same_v<Real, float>) {
       prune(members, pairs.model.cutoff2, list.empty_slot(0), run);
     }
     if constexpr (lanes == 4 && std::is_same_v<Real, float>) {
@@ -192,7 +196,7 @@ void add_cluster(const Pairs<Real>& pairs, const Cell& cell, int cluster, Tallie
 template <class Real>
 void add_cluster_forces(const Pairs<Real>& pairs, const Cell& cell, Range clusters, Tallied tallied,
                         int worker, Target<Real> target) {
-  constexpr Screening usual = lanes == 16 ? Screening::short_table : Screening::table;
+  constexpr Screening usual = lanes >= 8 ? Screening::short_table : Screening::table;
   with_variant<usual>(pairs.model, tallied.energies, [&](auto kind) {
     for (int cluster = clusters.first; cluster < clusters.end; ++cluster) {
       add_cluster<decltype(kind)>(pairs, cell, cluster, tallied, worker, target);

@@ -50,19 +50,25 @@ std::array<double, Terms> fit_polynomial(const Function& f, double centre, doubl
   return sum;
 }
 
-ShortTable fit_short_table(const Function& f, float start) {
-  ShortTable table{};
-  for (int i = 0; i < ShortTable::intervals; ++i) {
-    const int interval = (bit_cast<int>(start) >> ShortTable::shift) + i;
-    const double low = bit_cast<float>(interval << ShortTable::shift);
-    const double half = (bit_cast<float>((interval + 1) << ShortTable::shift) - low) / 2;
-    const auto fit = fit_polynomial<ShortTable::terms>(f, low + half, half);
-    for (int power = 0; power < ShortTable::terms; ++power) {
-      table.coefficients[power][interval % ShortTable::intervals] =
+template <class Table>
+void fit_short_table(Table& table, const Function& f, float start) {
+  for (int i = 0; i < Table::intervals; ++i) {
+    const int interval = (bit_cast<int>(start) >> Table::shift) + i;
+    const double low = bit_cast<float>(interval << Table::shift);
+    const double half = (bit_cast<float>((interval + 1) << Table::shift) - low) / 2;
+    const auto fit = fit_polynomial<Table::terms>(f, low + half, half);
+    for (int power = 0; power < Table::terms; ++power) {
+      table.coefficients[power][interval % Table::intervals] =
           static_cast<float>(fit[power] / std::pow(half, power));
     }
   }
-  return table;
+}
+
+ShortTables fit_short_tables(const Function& f, float start) {
+  ShortTables tables{};
+  fit_short_table(tables.for_16_lanes, f, start);
+  fit_short_table(tables.for_8_lanes, f, start);
+  return tables;
 }
 
 /// The least power of two that is no less.
@@ -114,8 +120,8 @@ void set_screening(PairTables<Real>& tables, const ForceSettings& settings, doub
   tables.energy_table = fit_tables(screened, energy, cutoff2);
   model.table_size = static_cast<int>(tables.force_table.size() / 2);
   model.short_start = octave_above(cutoff2) / 256;
-  tables.short_tables = {fit_short_table(screened_force, model.short_start),
-                         fit_short_table(screened, model.short_start)};
+  tables.short_tables = {fit_short_tables(screened_force, model.short_start),
+                         fit_short_tables(screened, model.short_start)};
 }
 
 /// Steinbach and Brooks, J. Comput. Chem. 15, 667 (1994).
@@ -134,12 +140,18 @@ void set_switch(PairModel<Real>& model, const ForceSettings& settings) {
 }
 
 /// The merged type of each of the table's, and one of the table's for each merged type but 0.
-std::pair<std::vector<int>, std::vector<int>> merge_types(const LennardJonesTable& table) {
+std::pair<std::vector<int>, std::vector<int>> merge_types(const System& system) {
+  const LennardJonesTable& table = system.lennard_jones;
   const int count = table.type_count;
+  std::vector<int> atoms(count);
+  for (const int type : system.types) ++atoms[type];
+  std::vector<int> by_use(count);
+  std::iota(by_use.begin(), by_use.end(), 0);
+  std::stable_sort(by_use.begin(), by_use.end(), [&](int a, int b) { return atoms[a] > atoms[b]; });
   std::map<std::vector<double>, int> known;
   std::vector<int> merged(count);
   std::vector<int> examples{0};
-  for (int type = 0; type < count; ++type) {
+  for (const int type : by_use) {
     std::vector<double> row;
     for (const std::vector<double>* part : {&table.a, &table.b, &table.c}) {
       if (!part->empty())
@@ -156,7 +168,7 @@ std::pair<std::vector<int>, std::vector<int>> merge_types(const LennardJonesTabl
 template <class Real>
 void set_types(PairTables<Real>& tables, const System& system) {
   const LennardJonesTable& table = system.lennard_jones;
-  const auto merging = merge_types(table);
+  const auto merging = merge_types(system);
   const std::vector<int>& examples = merging.second;
   for (const int type : system.types) tables.types.push_back(merging.first[type]);
   tables.types.push_back(0);

@@ -14,17 +14,24 @@ namespace lilliput::md {
 /// How erfc(beta r) / r and its derivative are computed.
 enum class Screening {
   table,        ///< cubics, 64 to an octave of r^2
-  short_table,  ///< sextics, four to an octave: so few that packs of 16 hold them in registers
+  short_table,  ///< so few intervals that one instruction picks a pack's coefficients
   polynomial,   ///< one for the whole range, taken off the bare Coulomb term
   exact,
 };
 
-/// Each power's coefficients, by the low five bits of the interval's number.
+/// Polynomials over eight octaves of r^2, each cut into 2^Bits intervals. Holds each power's
+/// coefficients, by the low bits of the interval's number.
+template <int Bits, int Terms>
 struct alignas(64) ShortTable {
-  static constexpr int terms = 7;
-  static constexpr int intervals = 32;
-  static constexpr int shift = 21;
+  static constexpr int terms = Terms;
+  static constexpr int intervals = 8 << Bits;
+  static constexpr int shift = 23 - Bits;
   float coefficients[terms][intervals];
+};
+
+struct ShortTables {
+  ShortTable<2, 7> for_16_lanes;
+  ShortTable<0, 11> for_8_lanes;
 };
 
 /// In t = 2 r^2 / cutoff^2 - 1, the constant first.
@@ -58,7 +65,7 @@ struct PairModel {
 
   /// Of the force and the energy, for ordinary pairs. They cover the eight octaves from
   /// `short_start`.
-  const ShortTable* short_tables;
+  const ShortTables* short_tables;
   float short_start;
 
   /// 12 a, 6 b and 4 c of E = a / r^12 - b / r^6 - c / r^4, each a square of `type_stride`.
@@ -84,9 +91,10 @@ struct PairTables {
 
   PairModel<Real> model{};
   std::vector<Row<float>> force_table, energy_table;
-  std::vector<ShortTable> short_tables;
+  std::vector<ShortTables> short_tables;
   std::array<std::vector<Real>, 3> coefficients;
-  /// By atom, and a last 0. Equal types are merged, and type 0 has no interactions.
+  /// By atom, and a last 0. Equal types are merged, and the commonest come first. Type 0 has no
+  /// interactions.
   std::vector<int> types;
 };
 

@@ -44,18 +44,27 @@ LILLIPUT_INLINE V spline(const Row<float>* table, int size, V r2, Int offset) {
   return fma(d, fma(d, fma(d, c.w, c.z), c.y), c.x);
 }
 
-template <class Int, class V>
-LILLIPUT_INLINE V short_spline(const ShortTable& table, float start, V any_r2) {
+template <class Int, class Table, class V>
+LILLIPUT_INLINE V short_spline(const Table& table, float start, V any_r2) {
   const V r2 = max(any_r2, V(start));
   const Int bits = bit_cast<Int>(r2);
-  const Int interval = bits >> ShortTable::shift;
-  const V d = r2 - bit_cast<V>((bits & -(1 << ShortTable::shift)) | 1 << (ShortTable::shift - 1));
-  V sum = look_up_32(table.coefficients[ShortTable::terms - 1], interval);
+  const Int interval = bits >> Table::shift;
+  const V d = r2 - bit_cast<V>((bits & -(1 << Table::shift)) | 1 << (Table::shift - 1));
+  V sum = look_up_cyclic<Table::intervals>(table.coefficients[Table::terms - 1], interval);
   LILLIPUT_UNROLL
-  for (int power = ShortTable::terms - 2; power >= 0; --power) {
-    sum = fma(sum, d, look_up_32(table.coefficients[power], interval));
+  for (int power = Table::terms - 2; power >= 0; --power) {
+    sum = fma(sum, d, look_up_cyclic<Table::intervals>(table.coefficients[power], interval));
   }
   return sum;
+}
+
+template <class Int, class V>
+LILLIPUT_INLINE V short_spline(const ShortTables& tables, float start, V r2) {
+  if constexpr (sizeof(V) == 8 * sizeof(float)) {
+    return short_spline<Int>(tables.for_8_lanes, start, r2);
+  } else {
+    return short_spline<Int>(tables.for_16_lanes, start, r2);
+  }
 }
 
 /// For unit charges: erfc(beta r) / r, or -erf(beta r) / r if the pair is excluded, which takes

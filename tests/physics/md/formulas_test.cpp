@@ -78,7 +78,11 @@ TEST_CASE("The tables beat erfc and exp, and the polynomial comes near", "[md][t
   const double short_table = force_error(cutoff, beta, [&](float r2) {
     return screened_coulomb<Screening::short_table, false, int>(model, r2, 0.0F, false).force;
   });
-  CAPTURE(cutoff, closed, polynomial, table, short_table);
+  const double octaves = force_error(cutoff, beta, [&](float r2) {
+    return short_spline<int>(model.short_tables->for_8_lanes, model.short_start, r2);
+  });
+  CAPTURE(cutoff, closed, polynomial, table, short_table, octaves);
+  CHECK(octaves < closed);
   CHECK(short_table < closed);
   CHECK(polynomial < 4 * closed);
   CHECK(table < closed / 2);
