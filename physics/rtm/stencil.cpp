@@ -34,7 +34,9 @@ std::array<double, max_slope_radius + 1> Stencil::slope_weights(double top_kh) c
     std::copy_n(first.begin(), count + 1, weights.begin());
     return weights;
   }
-  const double band = std::clamp(0.9 * top_kh, 0.4, 2.0);
+  // On a coarse grid, the Laplacian's own error offsets part of what is left at the band's top.
+  const double top = std::clamp(top_kh, 0.4, 2.1);
+  const double band = top * ((count == 3 ? 1.1 : 1.17) - 0.17 * top);
   std::array<std::array<double, max_slope_radius + 1>, max_slope_radius> rows{};  // target first
   for (int i = 0; i < count; ++i) {
     const int pair = i / 2;

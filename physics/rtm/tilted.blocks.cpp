@@ -41,13 +41,15 @@ struct Tile {
   static constexpr int size_y = rows - 2 * rim_rows;
   static constexpr int size_z = (quads - 2 * rim_quads) * QuadLanes::count;
 
+  static constexpr bool keeps_friction = rim_quads == 1;  ///< else there is no room
+
   /// What the threads show each other of p and q, for even and for odd planes. The fields reach
   /// another rim further along y, and one quad further along z.
   struct Shared {
     static constexpr int pitch = quads + 2;
     Real fields[2][2][(rows + 2 * rim_rows) * pitch];
     Real fluxes[2][2][threads];
-    Real friction[threads];  ///< each thread's own, for want of registers
+    Real friction[keeps_friction ? threads : 1];  ///< each thread's own, for want of registers
 
     LILLIPUT_INLINE static int place(int row, int quad) {
       return (rim_rows + row) * pitch + 1 + quad;
@@ -127,7 +129,8 @@ class Marcher {
               cell_.y < box.high[y_axis] && cell_.z < box.high[z_axis] &&
               cell_.z + QuadLanes::count > box.low[z_axis]) {
     take_errand(box);
-    if (owns_) shared.friction[slot_] = Here(step, cell_).friction_in_plane();
+    if (Part::keeps_friction && owns_)
+      shared.friction[slot_] = Here(step, cell_).friction_in_plane();
     queues_[0].template prime<QuadLanes>(step.p + cell_.at, step.layout.plane);
     queues_[1].template prime<QuadLanes>(step.q + cell_.at, step.layout.plane);
     load_fields(cell_);
@@ -163,9 +166,11 @@ class Marcher {
       add_fluxes<1>(n, parity);
       if (is_inside && lies_in_any_layer()) add_layers(parity);
       if (completes) {
-        Here(step_, behind)
-            .couple(coupling_, shared_.friction[slot_], queues_[0].values[0], queues_[1].values[0],
-                    Real(0.0F) - sums_[0].complete(), sums_[1].complete());
+        const Here there(step_, behind);
+        there.couple(coupling_,
+                     Part::keeps_friction ? shared_.friction[slot_] : there.friction_in_plane(),
+                     queues_[0].values[0], queues_[1].values[0], Real(0.0F) - sums_[0].complete(),
+                     sums_[1].complete());
       }
       show_fields(1 - parity);
     }
@@ -350,6 +355,7 @@ struct Marches {
   static void launch(const Exec& exec, const Step& step, const Box& box) {
     using Thread = Marcher<Radius, Format, HasY>;
     using Part = typename Thread::Part;
+    static_assert(sizeof(typename Part::Shared) <= 43 * 1024, "Kokkos needs some of the 48 KiB");
     const int stretch = Part::best_stretch(box);
     for_each_block<Part::threads, Part::at_once, typename Part::Shared>(
         exec, "rtm::tilted::sweep", Part::count(box) * divide_up(box.size(x_axis), stretch),
