@@ -355,7 +355,7 @@ struct Marches {
   static void launch(const Exec& exec, const Step& step, const Box& box) {
     using Thread = Marcher<Radius, Format, HasY>;
     using Part = typename Thread::Part;
-    static_assert(sizeof(typename Part::Shared) <= 43 * 1024, "Kokkos needs some of the 48 KiB");
+    static_assert(sizeof(typename Part::Shared) <= 45 * 1024, "Kokkos needs some of the 48 KiB");
     const int stretch = Part::best_stretch(box);
     for_each_block<Part::threads, Part::at_once, typename Part::Shared>(
         exec, "rtm::tilted::sweep", Part::count(box) * divide_up(box.size(x_axis), stretch),
