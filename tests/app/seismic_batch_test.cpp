@@ -187,14 +187,14 @@ TEST_CASE("Killed crews keep every finished shot, merged or not, for other crews
   const std::vector<float> expected = scene.migrated(survey);
   remove(scene.box / "image.h5");
 
-  // Each rank is killed once the first has saved this shot, and so the other the one before.
+  // Each rank is killed once the first has saved this shot. The other may be saving the one before.
   const std::string command = "migrate job.toml --resume --set model.vp=2000" + survey;
   scene.attempt(command + " --set solver.ranks_per_shot=2",
                 on_ranks(2) + kill_at(scene, "image.h5", 72));
   const std::string log = scene.run(command, on_ranks(3));
   const std::size_t count = log.find("going on after ");
   REQUIRE(count != std::string::npos);
-  CHECK(std::stoi(log.substr(count + 15)) >= 72);
+  CHECK(std::stoi(log.substr(count + 15)) >= 71);
   CHECK((scene.image() == expected));
 }
 
