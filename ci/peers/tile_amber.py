@@ -14,19 +14,25 @@ from pathlib import Path
 import numpy as np
 from scipy.io import netcdf_file
 
-BY_ITEM = """ATOM_NAME CHARGE ATOMIC_NUMBER MASS ATOM_TYPE_INDEX NUMBER_EXCLUDED_ATOMS RESIDUE_LABEL
-AMBER_ATOM_TYPE TREE_CHAIN_CLASSIFICATION JOIN_ARRAY IROTAT RADII SCREEN ATOMS_PER_MOLECULE""".split()
+BY_ITEM = re.compile(
+    "ATOM_NAME|CHARGE|ATOMIC_NUMBER|MASS|ATOM_TYPE_INDEX|NUMBER_EXCLUDED_ATOMS|RESIDUE_LABEL|RADII|"
+    "AMBER_ATOM_TYPE|TREE_CHAIN_CLASSIFICATION|JOIN_ARRAY|IROTAT|SCREEN|ATOMS_PER_MOLECULE"
+)
 # Sections that name atoms: the atoms in each record, the other fields, and what an atom's number is
 # multiplied by.
 RECORDS = {"RESIDUE_POINTER": (1, 0, 1), "EXCLUDED_ATOMS_LIST": (1, 0, 1), "CMAP_INDEX": (5, 1, 1)}
 for kind, size in (("BONDS", 2), ("ANGLES", 3), ("DIHEDRALS", 4)):
     RECORDS[f"{kind}_INC_HYDROGEN"] = RECORDS[f"{kind}_WITHOUT_HYDROGEN"] = (size, 1, 3)
 # The fields that count items.
-COUNTS = {"POINTERS": [0, *range(2, 8), *range(10, 15), 30], "CMAP_COUNT": [0], "SOLVENT_POINTERS": [1]}
+COUNTS = {
+    "POINTERS": [0, *range(2, 8), *range(10, 15), 30],
+    "CMAP_COUNT": [0],
+    "SOLVENT_POINTERS": [1],
+}
 
 
 def tiled_fields(flag: str, fields: list[str], copies: int, atoms: int) -> list[str]:
-    if flag in BY_ITEM:
+    if BY_ITEM.fullmatch(flag):
         return fields * copies
     if flag not in COUNTS and flag not in RECORDS:
         return fields
@@ -51,7 +57,9 @@ def tile_topology(text: str, copies: int, atoms: int) -> str:
         assert layout, f"{title} has no format"
         count, width = int(layout[1] or 1), int(layout[2])
         data = [line.rstrip() for line in lines[len(notes) :]]
-        fields = [row[i : i + width].ljust(width) for row in data for i in range(0, len(row), width)]
+        fields = [
+            row[i : i + width].ljust(width) for row in data for i in range(0, len(row), width)
+        ]
         fields = tiled_fields(title.strip(), fields, copies, atoms)
         rows = ["".join(fields[i : i + count]) for i in range(0, len(fields), count)]
         sections[index] = "\n".join([title, *notes, *(rows or [""]), ""])

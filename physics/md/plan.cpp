@@ -94,7 +94,7 @@ Plan choose_plan(const System& system, const Box& box, const ForceSettings& sett
   plan.net_charge = std::accumulate(system.charges.begin(), system.charges.end(), 0.0);
 
   const double word = settings.precision == Precision::full ? 8 : 4;
-  const double per_atom = 220 + 12 * word + list_capacity(plan.list_radius);
+  const double per_atom = 295 + 12 * word + list_capacity(plan.list_radius);
   plan.device_bytes = static_cast<std::size_t>(
       per_atom * system.atom_count() + 3 * word * plan.grid[0] * plan.grid[1] * plan.grid[2]);
   return plan;

@@ -42,7 +42,7 @@ void on_host(const Exec& exec, T* array, Index count, const Change& change) {
 
 Teamwork::Teamwork(Group ranks, const Plan& plan, int atom_count, int bonded_term_count)
     : ranks_(std::move(ranks)) {
-  // Nanoseconds on one core with AVX-512; only their ratios matter.
+  // Rough costs; only their ratios matter.
   const double pairs = 0.16 * std::pow(plan.list_radius, 3) * atom_count;
   const double points = 1.0 * plan.grid[0] * plan.grid[1] * plan.grid[2];
   std::vector<double> other_work(ranks_.count());

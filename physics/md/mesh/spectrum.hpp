@@ -14,7 +14,7 @@ namespace lilliput::md {
 template <class Real>
 class Spectrum {
  public:
-  Spectrum(const Mesh<Real>& mesh, const Group& ranks);
+  Spectrum(const Mesh<Real>& mesh, Group ranks);
 
   Range own_waves() const { return waves_of(ranks_.index()); }
 

@@ -1,6 +1,7 @@
 #include "physics/md/mesh/spectrum.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/large_vector.hpp"
 #include "physics/md/regions/private_sums.hpp"
@@ -98,9 +99,9 @@ std::vector<Real> weights_of(int size, int order) {
 }  // namespace
 
 template <class Real>
-Spectrum<Real>::Spectrum(const Mesh<Real>& mesh, const Group& ranks)
+Spectrum<Real>::Spectrum(const Mesh<Real>& mesh, Group ranks)
     : mesh_(mesh),
-      ranks_(ranks),
+      ranks_(std::move(ranks)),
       x_(mesh.size.x),
       y_(mesh.size.y),
       z_(mesh.size.z),

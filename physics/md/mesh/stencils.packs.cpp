@@ -2,6 +2,9 @@
 // points along z.
 #include "physics/md/mesh/stencils.hpp"
 
+#include <utility>
+#include <vector>
+
 #include "physics/md/regions/territory.hpp"
 
 namespace lilliput::md {
@@ -18,8 +21,9 @@ class Locator {
   }
 
   /// Of the slots `first + lane * spacing`. Those with no charge are put where the patch starts, so
-  /// that they reach no planes of their own.
-  Row<Pack<Real>> points(int first, int spacing) const {
+  /// that they reach no planes of their own. Spreading and gathering must round alike, and so share
+  /// one copy.
+  __attribute__((noinline)) Row<Pack<Real>> points(int first, int spacing) const {
     using C = Pack<Coordinate<Real>>;
     const Row<C> sites = rows_to_packs<Coordinate<Real>>([&](int lane) {
       return RowVector<Coordinate<Real>>::load(sites_[min(first + lane * spacing, slots_.end - 1)]);
