@@ -1,7 +1,7 @@
 // The job's log: standard output, or standard error for warnings. Only the first rank speaks.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>

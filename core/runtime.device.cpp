@@ -1,6 +1,6 @@
 #include "core/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.hpp"
 #include "core/log.hpp"

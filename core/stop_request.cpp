@@ -1,6 +1,6 @@
 #include "core/stop_request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -3,6 +3,7 @@
 #include <fftw3.h>
 #include <omp.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -20,6 +21,7 @@ namespace lilliput {
 namespace {
 
 constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t kibibyte = 1024;
 
 /// The number after the word `key` in a file of the kernel's, or its first one if `key` is empty.
 std::int64_t kernel_number(const std::filesystem::path& path, const std::string& key,
@@ -49,6 +51,14 @@ std::int64_t room_in_control_groups() {
     }
   }
   return room;
+}
+
+/// Others limit the address space, as `ulimit -v` does.
+std::int64_t room_in_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur > unlimited) return unlimited;
+  return static_cast<std::int64_t>(limit.rlim_cur) -
+         kernel_number("/proc/self/status", "VmSize:", 0) * kibibyte;
 }
 
 }  // namespace
@@ -98,9 +108,9 @@ void prefer_huge_pages(void* first, std::size_t size) {
 }
 
 std::int64_t free_host_memory() {
-  constexpr std::int64_t kibibyte = 1024;
   const auto available = kernel_number("/proc/meminfo", "MemAvailable:", unlimited / kibibyte);
-  return std::max<std::int64_t>(0, std::min(available * kibibyte, room_in_control_groups()));
+  return std::max<std::int64_t>(
+      0, std::min({available * kibibyte, room_in_control_groups(), room_in_address_space()}));
 }
 
 }  // namespace lilliput

@@ -37,7 +37,7 @@ std::string fftw_version_text();
 /// As OMP_NUM_THREADS sets it, or else the cores that this process may use.
 int host_threads();
 
-/// Bytes that this process may still take, within its control group's limit if it has one.
+/// Bytes that this process may still take, within any limit of its control group or its shell.
 std::int64_t free_host_memory();
 
 /// Asks for huge pages under large, untouched host memory: fewer faults and fewer TLB misses.

@@ -1,6 +1,7 @@
 #include "io/amber/energy_blocks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

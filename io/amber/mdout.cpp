@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ctime>
@@ -16,11 +17,14 @@ namespace lilliput::io::amber {
 namespace {
 
 std::string banner(const Request& request, const std::string& back_end) {
+  const std::time_t seconds = std::time(nullptr);
+  std::tm now{};
+  localtime_r(&seconds, &now);
   // cpptraj knows an mdout by a rule followed by a line that starts with "Amber".
   std::string text = fmt::format(
       "\n{0:10}{0:-<55}\n{0:10}Amber-compatible output of Lilliput {1}\n{0:10}{0:-<55}\n\n"
       "| Run on {2:%m/%d/%Y at %H:%M:%S}\n| {3}\n\nFile Assignments:\n",
-      "", lilliput_version(), fmt::localtime(std::time(nullptr)), back_end);
+      "", lilliput_version(), now, back_end);
   for (const auto& [role, path] : {std::pair{"MDIN", request.mdin},
                                    {"MDOUT", request.mdout},
                                    {"INPCRD", request.inpcrd},

@@ -1,6 +1,7 @@
 #include "io/amber/prmtop_terms.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/background.hpp"
+#include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/progress.hpp"
 #include "core/runtime.hpp"
@@ -12,6 +13,7 @@
 #include "io/amber/mdout.hpp"
 #include "io/amber/output_checks.hpp"
 #include "io/amber/session.hpp"
+#include "platforms/machine.hpp"
 
 namespace lilliput::io::amber {
 namespace {
@@ -58,6 +60,16 @@ std::vector<Session> plan_sessions(const std::vector<Request>& requests, const R
   if (count > 1) log_info("jobs        {}, on {} ranks; the first:", count, world.count());
   log_line(describe_plan(sessions[0].jobs()[0]));
   return sessions;
+}
+
+void require_memory(const Session& session) {
+  std::int64_t needed = 0;
+  for (const Job& job : session.jobs()) needed += static_cast<std::int64_t>(job.plan.device_bytes);
+  if (needed <= free_device_memory()) return;
+  throw InputError{session.jobs()[0].request.mdin,
+                   fmt::format("this job needs about {} of memory, but {} is free",
+                               format_bytes(needed), format_bytes(free_device_memory())),
+                   "check the box and the mesh in &ewald, or ask for more memory"};
 }
 
 /// Starts those that fit beside the ones that run.
@@ -122,6 +134,7 @@ void run_jobs(const std::vector<Request>& requests, const RunOptions& options, c
     const auto scope = timetable.time("set up");
     log_info("back end    {}", describe_back_end());
     if (world.count() > 1) log_placement();
+    for (const Session& session : sessions) require_memory(session);
   }
   run_sessions(sessions, background, timetable);
   log_line(timetable.table());

@@ -1,6 +1,7 @@
 #include "io/bench/shot.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 

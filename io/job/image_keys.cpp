@@ -18,6 +18,10 @@ std::vector<double> read_offsets(const Entry& offsets) {
     }
     edges.push_back(item.not_negative());
   }
+  constexpr std::size_t most_edges = 1001;
+  if (edges.size() > most_edges) {
+    offsets.refuse("image.offsets makes over 1000 classes", "use fewer, wider ones");
+  }
   if (edges.size() == 1) {
     offsets.refuse("image.offsets needs at least two edges", "list them, as [0, 500, 1000]");
   }

@@ -1,5 +1,6 @@
 // [model], [source] and [solver].
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

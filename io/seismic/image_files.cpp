@@ -1,6 +1,7 @@
 #include "io/seismic/image_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <memory>

@@ -1,6 +1,7 @@
 #include "io/seismic/jobs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

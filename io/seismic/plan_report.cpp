@@ -1,6 +1,7 @@
 #include "io/seismic/plan_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

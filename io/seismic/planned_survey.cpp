@@ -2,12 +2,33 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
+#include <limits>
 #include <utility>
 
 #include "core/error.hpp"
 #include "io/seismic/volume.hpp"
 
 namespace lilliput::io {
+namespace {
+
+/// SEG-Y numbers the traces of a file in 32 bits.
+void require_few_enough_traces(const Acquisition& acquisition, const Selection& selection) {
+  constexpr std::int64_t most_traces = std::numeric_limits<std::int32_t>::max();
+  const auto sources = static_cast<std::int64_t>(acquisition.sources.points.size());
+  const auto spread = static_cast<std::int64_t>(acquisition.receivers.points.size());
+  std::int64_t traces = 0;
+  for (std::int64_t record = 1; record <= sources && traces <= most_traces; ++record) {
+    if (selection.takes(record)) traces += spread;
+  }
+  if (traces <= most_traces) return;
+  throw InputError{acquisition.sources.place,
+                   fmt::format("these sources, with {} receivers each, make over {} traces", spread,
+                               most_traces),
+                   "divide the survey among several jobs and files with data.records"};
+}
+
+}  // namespace
 
 PlannedSurvey::PlannedSurvey(Acquisition acquisition, const Selection& selection,
                              const rtm::Grid& grid, const MapFrame& frame)
@@ -16,6 +37,7 @@ PlannedSurvey::PlannedSurvey(Acquisition acquisition, const Selection& selection
   const std::size_t spread = acquisition_.receivers.points.size();
   require_memory(acquisition_.receivers.place,
                  static_cast<double>(spread) * static_cast<double>(acquisition_.time.samples));
+  require_few_enough_traces(acquisition_, selection);
   const bool moving = acquisition_.moving_receivers;
   const std::size_t fixed_inside = moving ? 0 : count_receivers(0, selection.drop_outside);
   for (std::size_t source = 0; source < sources.size(); ++source) {

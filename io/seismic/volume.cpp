@@ -1,6 +1,7 @@
 #include "io/seismic/volume.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

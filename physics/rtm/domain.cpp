@@ -1,6 +1,6 @@
 #include "physics/rtm/domain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

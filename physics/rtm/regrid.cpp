@@ -1,6 +1,6 @@
 #include "physics/rtm/regrid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
