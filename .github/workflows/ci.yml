@@ -10,7 +10,8 @@ jobs:
       matrix:
         script:
           - .ci/run
-          - ci/build sanitize
+          - ci/build sanitize-threads
+          - ci/build sanitize && ci/fuzz 600
           - ci/build scalar
           - ci/build x86-64-v3
           - ci/build power9
@@ -24,6 +25,6 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache
-          key: ${{ matrix.script }}-${{ github.sha }}
-          restore-keys: ${{ matrix.script }}-
+          key: job-${{ strategy.job-index }}-${{ github.sha }}
+          restore-keys: job-${{ strategy.job-index }}-
       - run: ${{ matrix.script }}
