@@ -15,7 +15,7 @@
 namespace lilliput::rtm {
 namespace {
 
-constexpr int longest_row = 640;
+constexpr int longest_row = 1280;
 
 /// For p and q, from a widest vector before a tile's row. An odd number of cache lines.
 struct alignas(64) RowOfFluxes {
@@ -215,7 +215,8 @@ int rows_in_tile(int radius, int length) {
 /// two reaches of planes that complete nothing, so neighbours join thin ones and divide y instead.
 void for_each_tile(const Exec& exec, const Step& step, Box box, const RowSweeps& sweeps) {
   box.low[z_axis] = round_down(box.low[z_axis], lanes);
-  const int length = round_up(even_piece(box.size(z_axis), longest_row), widest_vector);
+  const int longest = step.has_y ? longest_row / 2 : longest_row;
+  const int length = round_up(even_piece(box.size(z_axis), longest), widest_vector);
   const int most_rows = rows_in_tile(step.radius, length);
   const int threads = parallel_units();
   int joined = 1;

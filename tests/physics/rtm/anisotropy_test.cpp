@@ -78,14 +78,14 @@ TEST_CASE("A TTI medium gives the same traces with x and z swapped", "[rtm][anis
   const int order = GENERATE(4, 8, 12, 16);
   const auto traces = [&](bool swapped) {
     const auto at = [&](double x, double z) { return swapped ? Point{z, 0, x} : Point{x, 0, z}; };
-    Scene scene(swapped ? Index3{20, 1, 700} : Index3{700, 1, 20}, {8, 8, 8});
+    Scene scene(swapped ? Index3{20, 1, 1300} : Index3{1300, 1, 20}, {8, 8, 8});
     scene.problem.solver.order = order;
     scene.make_anisotropic(Physics::tti, 0.2F, 0.1F);
     scene.problem.earth.theta = scene.field([&](const Point& point) {
       const double theta = 50 * std::sin(point[swapped ? z_axis : x_axis] / 200);
       return swapped ? 90 - theta : theta;
     });
-    scene.add_shot(at(2700, 70), {at(2950, 90), at(2500, 60), at(10, 70), at(5580, 70)}, 0.25);
+    scene.add_shot(at(5100, 70), {at(5350, 90), at(4900, 60), at(10, 70), at(10380, 70)}, 0.25);
     return scene.model();
   };
   CAPTURE(order);
