@@ -59,7 +59,9 @@ def stock_rate(size: int, physics: str) -> float:
     kind = AnisotropicWaveSolver if physics == "tti" else AcousticWaveSolver
     solver = kind(model, geometry, space_order=ORDER)
     return best_rate(
-        lambda **options: solver.forward(save=False, **options)[-1], lambda: solver.op_fwd(False), size**3
+        lambda **options: solver.forward(save=False, **options)[-1],
+        lambda: solver.op_fwd(False),
+        size**3,
     )
 
 
