@@ -127,16 +127,16 @@ struct TileWriter {
   }
 
   [[nodiscard]] LILLIPUT_INLINE Sample fit_scales(const Box& cells, Index at) const {
-    Sample scales{};
+    Sample scales{{0, 0, 0, axis_fraction, axis_fraction, axis_fraction}};
     for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
       for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
         const Sample sample = sample_at(x, y, cells.low[z_axis]);
-        for (int i = 0; i < Sample::count; ++i) {
+        for (int i = 0; i < Sample::scalars; ++i) {
           scales.values[i] = max(scales.values[i], abs(sample.values[i]) / Code::top_level);
         }
       }
     }
-    for (int i = 0; i < Sample::count; ++i) {
+    for (int i = 0; i < Sample::scalars; ++i) {
       if (targets[i].codes != nullptr) targets[i].tile_scales[at] = scales.values[i];
     }
     return scales;
@@ -291,7 +291,7 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
   all.packed = precision != Precision::fp32;
   all.shift = Code::shift(precision);
   all.mask = precision == Precision::fx16 ? 0 : INT32_MIN | Code::top_level << all.shift;
-  all.tiles = tile_layout(domain, precision);
+  all.tiles = tile_layout(domain);
 
   TileWriter writer{recipe_for(earth, plan, domain, source),
                     precision,
@@ -301,7 +301,11 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
                     domain.layout,
                     all.tiles,
                     {}};
-  const auto held = [&](Range range) { return hold(exec, precision, domain.layout, range); };
+  const auto held = [&](Range range) {
+    Coefficient coefficient = hold(exec, precision, domain.layout, range);
+    if (precision == Precision::fx16) coefficient.tile_scales = new_floats(exec, all.tiles);
+    return coefficient;
+  };
   const auto courant = [&](float vp) { return std::pow(vp * writer.recipe.dt_over_h, 2.0F); };
   const float most = plan.earth.epsilon.high;
   const float least = std::min(plan.earth.epsilon.low, plan.earth.delta.low);
@@ -315,7 +319,8 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
   }
   for (int axis = 0; axis < 3 && earth.physics == Physics::tti; ++axis) {
     if (domain.grid.has_axis(axis))
-      all.axis[axis] = writer.targets[Sample::scalars + axis] = held({-1, 1});
+      all.axis[axis] = writer.targets[Sample::scalars + axis] =
+          hold(exec, precision, domain.layout, {-1, 1});
   }
 
   Window window(earth, domain);
@@ -340,17 +345,18 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
   }
 }
 
+float* Medium::new_floats(const Exec& exec, const Layout& layout) {
+  return floats_.emplace_back(zeros<float>(exec, "rtm::medium", layout.size)).data() +
+         layout.origin;
+}
+
 // `fp16n` maps the range to [-1, 1]. `fp16` only shifts the exponent, to stay clear of underflow.
 Coefficient Medium::hold(const Exec& exec, Precision precision, const Layout& layout, Range range) {
   Coefficient coefficient{};
-  const Layout& floats = precision == Precision::fp32 ? layout : coefficients_.tiles;
-  float* const values =
-      floats_.emplace_back(zeros<float>(exec, "rtm::medium", floats.size)).data() + floats.origin;
   if (precision == Precision::fp32) {
-    coefficient.values = values;
+    coefficient.values = new_floats(exec, layout);
     return coefficient;
   }
-  coefficient.tile_scales = values;
   coefficient.codes =
       codes_.emplace_back(zeros<std::int16_t>(exec, "rtm::medium", layout.size)).data() +
       layout.origin;

@@ -22,6 +22,7 @@ class Medium {
   }
 
  private:
+  float* new_floats(const Exec& exec, const Layout& layout);
   Coefficient hold(const Exec& exec, Precision precision, const Layout& layout, Range range);
 
   std::vector<Array<float>> floats_;

@@ -4,28 +4,21 @@
 
 namespace lilliput::rtm {
 
-Layout tile_layout(const Domain& domain, Precision precision) {
+Layout tile_layout(const Domain& domain) {
   constexpr int tile = 1 << tile_bits;
   const Layout& cells = domain.layout;
   constexpr int halo = max_radius / tile;
-  Layout layout = layout_of({divide_up(cells.shape[x_axis], tile),
-                             divide_up(cells.shape[y_axis], tile), cells.shape[z_axis]},
-                            {halo, domain.grid.has_axis(y_axis) ? halo : 0, domain.halo[z_axis]});
-  if (precision != Precision::fx16) {
-    layout.origin = Index{2} * widest_vector;
-    layout.size = layout.row + 2 * layout.origin;
-    layout.plane = layout.row = 0;
-  }
-  return layout;
+  return layout_of({divide_up(cells.shape[x_axis], tile), divide_up(cells.shape[y_axis], tile),
+                    cells.shape[z_axis]},
+                   {halo, domain.grid.has_axis(y_axis) ? halo : 0, domain.halo[z_axis]});
 }
 
 std::size_t medium_bytes(const Domain& domain, const EarthModel& earth) {
-  const int properties = earth.physics == Physics::isotropic ? 1
-                         : earth.physics == Physics::vti     ? 3
-                                                             : 3 + domain.grid.dimensions;
+  const int scalars = earth.physics == Physics::isotropic ? 1 : 3;
+  const int properties = scalars + (earth.physics == Physics::tti ? domain.grid.dimensions : 0);
   if (earth.precision == Precision::fp32) return properties * domain.layout.size * sizeof(float);
-  return properties * (domain.layout.size * sizeof(std::int16_t) +
-                       tile_layout(domain, earth.precision).size * sizeof(float));
+  const Index scales = earth.precision == Precision::fx16 ? scalars * tile_layout(domain).size : 0;
+  return properties * domain.layout.size * sizeof(std::int16_t) + scales * sizeof(float);
 }
 
 int wave_fields(Physics physics) { return physics == Physics::isotropic ? 1 : 2; }

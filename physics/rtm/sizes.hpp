@@ -7,8 +7,8 @@
 
 namespace lilliput::rtm {
 
-/// Where the scales of `fx16` lie. For other formats, all tiles share one row.
-Layout tile_layout(const Domain& domain, Precision precision);
+/// Where the scales of `fx16` lie.
+Layout tile_layout(const Domain& domain);
 
 std::size_t medium_bytes(const Domain& domain, const EarthModel& earth);
 

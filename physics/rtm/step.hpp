@@ -22,7 +22,15 @@ struct Coefficient {
 };
 
 /// Each has its own kernels.
-enum class Storage : std::uint8_t { floats, fixed_point, small_floats };
+enum class Storage : std::uint8_t { floats, fixed_point, small_floats, fractions };
+
+/// A unit vector is normalised already, so in `fx16` the axis needs no scales: its codes count this
+/// fraction. The last is just below 1.
+inline constexpr float axis_fraction = (1 - 4e-7F) / INT16_MAX;
+
+template <Storage Format>
+inline constexpr Storage axis_storage =
+    Format == Storage::fixed_point ? Storage::fractions : Format;
 
 struct Coefficients {
   [[nodiscard]] LILLIPUT_INLINE Storage storage() const {

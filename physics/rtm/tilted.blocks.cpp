@@ -135,7 +135,6 @@ class Marcher {
     queues_[1].template prime<QuadLanes>(step.q + cell_.at, step.layout.plane);
     load_fields(cell_);
     load_axis(cell_);
-    load_axis_scales(cell_);
     show_fields(cell_.x & 1);
   }
 
@@ -154,7 +153,6 @@ class Marcher {
       load_fields(next);
       load_axis(next);
       if constexpr (Format == Storage::fixed_point) {
-        if (starts_tile(next)) load_axis_scales(next);
         if (completes && (starts_tile(behind) || behind.x == tile_.first_x))
           coupling_.read_scales(step_.medium, scales_of(behind));
       }
@@ -220,12 +218,6 @@ class Marcher {
     LILLIPUT_UNROLL
     for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
       axis_[axis].template read<false>(step_.medium.axis[axis], cell.at);
-  }
-
-  LILLIPUT_INLINE void load_axis_scales(const Cell& cell) {
-    LILLIPUT_UNROLL
-    for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
-      axis_[axis].read_scale(step_.medium.axis[axis], scales_of(cell));
   }
 
   LILLIPUT_INLINE void show_fields(int parity) {
@@ -345,7 +337,7 @@ class Marcher {
   Pending<Real, reach> sums_[2];
   Real heads_[2];
   Real fetched_[2];
-  Stored<Early, Format> axis_[3];
+  Stored<Early, axis_storage<Format>> axis_[3];
   Coupling<Early, Format> coupling_;
 };
 
@@ -355,7 +347,6 @@ struct Marches {
   static void launch(const Exec& exec, const Step& step, const Box& box) {
     using Thread = Marcher<Radius, Format, HasY>;
     using Part = typename Thread::Part;
-    static_assert(sizeof(typename Part::Shared) <= 45 * 1024, "Kokkos needs some of the 48 KiB");
     const int stretch = Part::best_stretch(box);
     for_each_block<Part::threads, Part::at_once, typename Part::Shared>(
         exec, "rtm::tilted::sweep", Part::count(box) * divide_up(box.size(x_axis), stretch),

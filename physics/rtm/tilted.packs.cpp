@@ -49,7 +49,8 @@ class Visit {
     }
     LILLIPUT_UNROLL
     for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
-      n_[axis] = value_of<CellPack, Format>(step.medium, step.medium.axis[axis], cell_);
+      n_[axis] =
+          value_of<CellPack, axis_storage<Format>>(step.medium, step.medium.axis[axis], cell_);
   }
 
   /// Returns that along x.
