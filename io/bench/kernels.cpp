@@ -26,7 +26,8 @@ void time_seismic_kernels(const KernelBenchOptions& options, std::vector<KernelT
   for (const auto& [physics, precision] : {std::pair{Physics::isotropic, Precision::fp32},
                                            {Physics::isotropic, Precision::fx16},
                                            {Physics::vti, Precision::fp32},
-                                           {Physics::tti, Precision::fp32}}) {
+                                           {Physics::tti, Precision::fp32},
+                                           {Physics::tti, Precision::fx16}}) {
     benchmark.physics = physics;
     benchmark.precision = precision;
     kernels.push_back(rtm::time_kernel(benchmark));
