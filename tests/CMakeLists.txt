@@ -52,3 +52,11 @@ endforeach()
 if(LILLIPUT_FUZZ)
   add_subdirectory(fuzz)
 endif()
+
+# TSan cannot see inside OpenMP's and Open MPI's libraries. It watches the threads that are ours: those of
+# snapshots, checkpoints and output.
+if(LILLIPUT_SANITIZE STREQUAL thread)
+  get_directory_property(all_tests TESTS)
+  set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1
+    TSAN_OPTIONS=ignore_noninstrumented_modules=1:detect_deadlocks=0)
+endif()
