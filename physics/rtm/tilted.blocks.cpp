@@ -152,10 +152,8 @@ class Marcher {
       if (completes) coupling_.read_cells(step_, behind);
       load_fields(next);
       load_axis(next);
-      if constexpr (Format == Storage::fixed_point) {
-        if (completes && (starts_tile(behind) || behind.x == tile_.first_x))
-          coupling_.read_scales(step_.medium, scales_of(behind));
-      }
+      if (Format == Storage::fixed_point && completes && starts_tile(behind))
+        prefetch_scales(behind);
       block_.sync();
 
       // The speed is very sensitive to this order, and to any register that spills.
@@ -164,6 +162,7 @@ class Marcher {
       add_fluxes<1>(n, parity);
       if (is_inside && lies_in_any_layer()) add_layers(parity);
       if (completes) {
+        coupling_.read_scales(step_.medium, scales_of(behind));
         const Here there(step_, behind);
         there.couple(coupling_,
                      Part::keeps_friction ? shared_.friction[slot_] : there.friction_in_plane(),
@@ -187,6 +186,13 @@ class Marcher {
   }
   LILLIPUT_INLINE static bool starts_tile(const Cell& cell) {
     return (cell.x & ((1 << tile_bits) - 1)) == 0;
+  }
+
+  /// They wait in the first-level cache, for want of registers.
+  LILLIPUT_INLINE void prefetch_scales(const Cell& cell) const {
+    prefetch_nearest(step_.medium.courant.tile_scales + scales_of(cell));
+    prefetch_nearest(step_.medium.stretch.tile_scales + scales_of(cell));
+    prefetch_nearest(step_.medium.anellipticity.tile_scales + scales_of(cell));
   }
 
   /// The first and the last threads also fetch a quad each from beyond the rim.
