@@ -248,7 +248,8 @@ class PacksAsRows {
 template <class T, class Use>
 void for_each_row(const Row<Pack<T>>& fields, const Use& use) {
   if constexpr (lanes == 4 && detail::transposes_in_registers<T>) {
-    const Row<Pack<T>> rows = detail::transpose_quads(fields);
+    // Not const: GCC 12 would then keep it on the stack.
+    Row<Pack<T>> rows = detail::transpose_quads(fields);
     use(0, RowVector<T>{rows.x.vector});
     use(1, RowVector<T>{rows.y.vector});
     use(2, RowVector<T>{rows.z.vector});

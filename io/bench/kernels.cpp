@@ -34,9 +34,9 @@ void time_seismic_kernels(const KernelBenchOptions& options, std::vector<KernelT
   }
 }
 
-/// The sizes are beyond the caches of a GPU, and within a few seconds on a host.
+/// 648,000 atoms overflow the caches of a GPU and of a large host.
 void time_md_kernels(std::vector<KernelTiming>& kernels) {
-  const amber::SaltWater water = amber::build_salt_water(back_end_name() == "CUDA" ? 60 : 32, 0);
+  const amber::SaltWater water = amber::build_salt_water(60, 0);
   const md::System system = amber::parse_prmtop(water.prmtop, "water", {true, false, {}}).system;
   for (const KernelTiming& kernel : md::time_kernels(system, water.state))
     kernels.push_back(kernel);

@@ -3,6 +3,7 @@
 namespace lilliput {
 
 ProfilerRange::ProfilerRange(const std::string& /*name*/) {}
-ProfilerRange::~ProfilerRange() = default;
+// NOLINTNEXTLINE(modernize-use-equals-default): CUDA's has work to do.
+ProfilerRange::~ProfilerRange() {}
 
 }  // namespace lilliput

@@ -86,7 +86,7 @@ def make_systems(work: Path) -> None:
 def save_core(name: str) -> None:
     """A residue, an ion and a water: each kind of term in a file small enough to fuzz."""
     parm = parmed.load_file(str(HERE / f"{name}.prmtop"))
-    parm.strip("!(:2,5,7 | :1@C | :3@N)")
+    parmed.tools.strip(parm, "!(:2,5,7 | :1@C | :3@N)").execute()
     parm.write_parm(str(HERE / f"{name}-core.prmtop"))
 
 
