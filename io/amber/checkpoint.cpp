@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "io/amber/output_checks.hpp"
+#include "io/files/staged_file.hpp"
 #include "io/hdf5/checkpoint.hpp"
 #include "platforms/byte_order.hpp"
 
@@ -177,13 +178,7 @@ void CheckpointStore::commit() const {
 
 void CheckpointStore::remove() const {
   if (!is_usable()) return;
-  // A run that was killed while it staged a checkpoint left the half-written file too.
-  const fs::path staged = fs::absolute(staged_);
-  std::error_code unreadable;
-  for (const auto& entry : fs::directory_iterator(staged.parent_path(), unreadable)) {
-    if (entry.path().extension() == ".part" && entry.path().stem().stem() == staged.filename())
-      fs::remove(entry);
-  }
+  remove_leftovers(staged_);
   fs::remove(staged_);
   fs::remove(committed_);
 }

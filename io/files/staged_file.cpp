@@ -73,4 +73,17 @@ void write_file(const fs::path& target, std::string_view contents) {
   staged.commit();
 }
 
+void remove_leftovers(const fs::path& output) {
+  const fs::path target = fs::absolute(behind_links(output));
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(target.parent_path(), ignored)) {
+    const fs::path stem = entry.path().stem();
+    const std::string process = stem.extension().string();
+    if (entry.path().extension() == ".part" && stem.stem() == target.filename() &&
+        process.size() > 1 && process.find_first_not_of("0123456789", 1) == std::string::npos) {
+      fs::remove(entry.path(), ignored);
+    }
+  }
+}
+
 }  // namespace lilliput::io

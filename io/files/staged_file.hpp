@@ -36,4 +36,7 @@ void require_writable(const std::filesystem::path& target);
 /// Replaces the file, whole or not at all.
 void write_file(const std::filesystem::path& target, std::string_view contents);
 
+/// Removes what jobs that were killed had staged for this output: NAME.PROCESS.part.
+void remove_leftovers(const std::filesystem::path& output);
+
 }  // namespace lilliput::io

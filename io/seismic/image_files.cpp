@@ -242,20 +242,6 @@ class ImagePicture final : public ImageFile {
   std::optional<OffsetGathers> gathers_;
 };
 
-/// What a job that was killed had staged for this output: NAME.PROCESS.part.
-void remove_leftovers(const fs::path& output) {
-  const fs::path target = fs::absolute(behind_links(output));
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(target.parent_path(), ignored)) {
-    const fs::path stem = entry.path().stem();
-    const std::string process = stem.extension().string();
-    if (entry.path().extension() == ".part" && stem.stem() == target.filename() &&
-        process.size() > 1 && process.find_first_not_of("0123456789", 1) == std::string::npos) {
-      fs::remove(entry.path(), ignored);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<fs::path> image_paths(const fs::path& output, const ImageFacts& facts) {
