@@ -17,7 +17,6 @@ class Partners {
   Partners(const Group& ranks, const ForceField<Real>& field, const Territory& territory);
 
   /// Whether this rank has all atoms up to date.
-  bool is_whole() const { return is_whole_; }
 
   /// After the territory has divided the atoms.
   void follow_atoms();
