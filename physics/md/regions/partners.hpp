@@ -16,8 +16,6 @@ class Partners {
  public:
   Partners(const Group& ranks, const ForceField<Real>& field, const Territory& territory);
 
-  /// Whether this rank has all atoms up to date.
-
   /// After the territory has divided the atoms.
   void follow_atoms();
   /// After a search, from the blocks of slots that the lists reach. All halt if one has.
