@@ -6,6 +6,7 @@
 
 #include "physics/md/mesh/spectrum.hpp"
 #include "physics/md/mesh/stencils.hpp"
+#include "physics/md/regions/divided_sort.hpp"
 #include "physics/md/regions/kernels.hpp"
 #include "physics/md/regions/partners.hpp"
 
@@ -25,6 +26,7 @@ class Regions final : public Traversal {
         crew_(ranks),
         territory_(ranks, field.groups(), field.tables(), atoms_.count),
         partners_(ranks, field, territory_),
+        divided_sort_(ranks, field.search(), territory_),
         planes_(field.mesh(), ranks),
         spectrum_(field.mesh(), ranks),
         slot_sums_(atoms_.pair_forces, field.search().list.slot_count(), worker_count()),
@@ -82,21 +84,30 @@ class Regions final : public Traversal {
 
  private:
   void search(Clock clock) {
-    sort(clock);
+    partners_.is_whole() ? sort_whole(clock) : sort_divided(clock);
     for_each_list([&](int worker, int task) {
       builders_[worker].build(field_.search(), clock, clusters_of(task), reached_[task]);
     });
     partners_.follow_lists(*clock.control, reached_blocks());
   }
 
-  /// Every rank sorts all atoms, so that the slots cannot depend on the borders between ranks.
-  void sort(Clock clock) {
-    partners_.reunite();
+  void sort_whole(Clock clock) {
     sort_atoms(Exec(), field_.search(), clock);
     divide_slots(*clock.control);
     if (territory_.has_atoms() && clock.now() > 0) return;
     territory_.divide_atoms(atoms_.anchors);
     partners_.follow_atoms();
+  }
+
+  void sort_divided(Clock clock) {
+    divided_sort_.count(clock);
+    divide_slots(*clock.control);
+    divided_sort_.fill(clock);
+    for_each_list([&](int worker, int task) {
+      builders_[worker].survey(field_.search().sorted, clock.control->cell, field_.search().radius,
+                               clusters_of(task), reached_[task]);
+    });
+    divided_sort_.fetch(reached_blocks());
   }
 
   void divide_slots(const Control& control) {
@@ -227,6 +238,7 @@ class Regions final : public Traversal {
   Crew crew_;
   Territory territory_;
   Partners<Real> partners_;
+  DividedSort<Real> divided_sort_;
   Planes<Real> planes_;
   Spectrum<Real> spectrum_;
   PrivateSums slot_sums_, listed_sums_;

@@ -144,6 +144,17 @@ TEST_CASE("A run resumes on another number of ranks", "[app][md][ranks][long]") 
   check_same_outputs(whole, pieces);
 }
 
+// In this run the clusters grow in number, and a water straddles the corner where the slots start.
+TEST_CASE("Ranks exclude the same pairs in slots that they have never filled",
+          "[app][md][ranks][long]") {
+  const Bench whole(8);
+  const Bench divided(8);
+  whole.run(fmt::format("nstlim=300, ntt=1{}", every_output));
+  divided.write("mdin", whole.read("mdin"));
+  REQUIRE(divided.lilliput("md", test::on_ranks(4)).status == 0);
+  check_same_outputs(whole, divided);
+}
+
 void write_group(const Bench& bench, const std::string& settings) {
   std::string group = "# three temperatures\n\n";
   for (const int kelvin : {305, 300, 310}) {

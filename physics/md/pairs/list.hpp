@@ -91,8 +91,7 @@ struct SortedAtoms {
   int* cluster_columns;
   float *x, *y, *z;  ///< by place, in the brick
   int* tags;         ///< by place: the slot and `typed_tag`, or -1 if it is empty
-
-  int* slot_places;
+  int* slot_places;  ///< in the slot's own cluster, even where this rank has never filled it
 
   static constexpr int typed_tag = 1 << entry::slot_bits;
 

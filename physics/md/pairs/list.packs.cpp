@@ -97,7 +97,8 @@ class ListBuilder::Room {
     for (int member = 0; member < cluster_size; ++member) {
       marks[*next++ = cluster * cluster_size + member] |= 1 << cluster_size;
       for (int i = starts[atoms[member]], end = starts[atoms[member] + 1]; i < end; ++i) {
-        // A rank knows the slots only of the atoms around its own.
+        // A rank knows the slots only of the atoms around its own. An old slot elsewhere may still
+        // seem right, but then marks a place in a cluster that no list here reaches.
         const int slot = anchors[partners[i]].slot;
         marks[*next++ = places[slot]] |= slot_atoms[slot] == partners[i] ? 1 << member : 0;
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "physics/md/plan.hpp"
 #include "platforms/phases.hpp"
@@ -25,6 +26,8 @@ PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms
   const int columns = grid.columns_x * grid.columns_y;
   const int bins = columns * (grid.layers + 1);
   const int slots = grid.slot_count();
+  std::vector<int> own_places(slots);
+  std::iota(own_places.begin(), own_places.end(), 0);
   search_.atoms = atoms;
   search_.types = types;
   search_.exclusions = {owner_.upload(exclusions.starts), owner_.upload(exclusions.partners)};
@@ -45,7 +48,7 @@ PairSearch<Real>::PairSearch(const Exec& exec, const System& system, const Atoms
                     owner_.zeros<float>(slots),
                     owner_.zeros<float>(slots),
                     owner_.zeros<int>(slots),
-                    owner_.zeros<int>(slots)};
+                    owner_.upload(own_places)};
   search_.phase_counters = owner_.zeros<PhaseCounters>(1);
   search_.list.next_cluster = owner_.zeros<int>(1);
   search_.list.cluster_limit = grid.cluster_limit();

@@ -16,6 +16,9 @@ class Partners {
  public:
   Partners(const Group& ranks, const ForceField<Real>& field, const Territory& territory);
 
+  /// Whether this rank has all atoms up to date.
+  bool is_whole() const { return is_whole_; }
+
   /// After the territory has divided the atoms.
   void follow_atoms();
   /// After a search, from the blocks of slots that the lists reach. All halt if one has.
