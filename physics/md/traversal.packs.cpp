@@ -89,6 +89,7 @@ class Regions final : public Traversal {
       builders_[worker].build(field_.search(), clock, clusters_of(task), reached_[task]);
     });
     partners_.follow_lists(*clock.control, reached_blocks());
+    spreading_order_ = clusters_by_plane(field_.mesh(), clock.control->cell, territory_.slots());
   }
 
   void sort_whole(Clock clock) {
@@ -162,7 +163,10 @@ class Regions final : public Traversal {
   void plan_spreading() {
     planes_.start_step();
     plan(territory_.patches(), [this](int worker, int patch) {
-      spread_patch(field_.mesh(), control_->cell, slots_of(patch), worker, planes_);
+      const Range slots = slots_of(patch);
+      const int first = (slots.first - territory_.slots().first) / cluster_size;
+      spread_patch(field_.mesh(), control_->cell, &spreading_order_[first],
+                   slots.size() / cluster_size, worker, planes_);
     });
     if (!planes_.is_divided()) return;
     plan(
@@ -244,6 +248,7 @@ class Regions final : public Traversal {
   PrivateSums slot_sums_, listed_sums_;
   std::vector<ListBuilder> builders_;
   std::vector<std::vector<int>> reached_;  ///< by pair task: the blocks of slots
+  std::vector<int> spreading_order_;       ///< of this rank's clusters
 
   Tasks lists_, pairs_, moves_;
   std::array<Tasks, 10> even_tasks_;

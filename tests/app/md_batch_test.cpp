@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <filesystem>
 #include <random>
 
 #include "core/timetable.hpp"
 #include "io/amber/text.hpp"
+#include "platforms/math.hpp"
 #include "tests/app/md_bench.hpp"
 
 namespace lilliput::io::amber {
@@ -127,6 +129,26 @@ TEST_CASE("One system gives the same bits on any ranks and threads", "[app][md][
     REQUIRE(shared.lilliput("md -ref inpcrd", prefix).status == 0);
     CHECK(results_in(shared.read("mdout")) == results_in(alone.read("mdout")));
     CHECK((shared.read("restrt") == alone.read("restrt")));
+  }
+}
+
+TEST_CASE("A skewed cell gives the same bits on any ranks and threads", "[app][md][ranks][long]") {
+  const std::string threads = "OMP_WAIT_POLICY=passive OMP_NUM_THREADS=3";
+  std::string expected;
+  for (const std::string& prefix :
+       {std::string("OMP_NUM_THREADS=1"), threads, test::on_ranks(2) + " env " + threads}) {
+    INFO(prefix);
+    Bench bench(9);
+    // The lattice of waters stays whole when the second edge leans by three of its nine cells.
+    md::Box& box = bench.system.state.box;
+    box.lengths[1] *= std::hypot(1, 1.0 / 3);
+    box.angles[2] = std::atan(3) * 180 / pi;
+    write_restart(bench / "inpcrd", false, "", bench.system.state);
+    bench.write("mdin",
+                "test\n &cntrl ntc=2, ntf=2, cut=6, dt=0.0005, nstlim=30, tempi=300, ig=7 /\n");
+    REQUIRE(bench.lilliput("md", prefix).status == 0);
+    if (expected.empty()) expected = bench.read("restrt");
+    CHECK((bench.read("restrt") == expected));
   }
 }
 

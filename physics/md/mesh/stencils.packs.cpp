@@ -2,6 +2,7 @@
 // points along z.
 #include "physics/md/mesh/stencils.hpp"
 
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -10,30 +11,34 @@
 namespace lilliput::md {
 namespace {
 
+Ints lane_numbers() {
+  return Ints::generate([](int lane) { return lane; });
+}
+
 /// Takes sites to their fractions of the edges, in [0, 1], and their charges.
 template <class Real>
 class Locator {
  public:
-  Locator(const Mesh<Real>& mesh, const Cell& cell, Range slots)
-      : sites_(mesh.atoms.sites), slots_(slots) {
+  Locator(const Mesh<Real>& mesh, const Cell& cell) : sites_(mesh.atoms.sites) {
     const double unit = std::is_same_v<Real, float> ? 1 / cell.ticks_per_angstrom : 1;
     inverse_ = cell.inverse.stretched({unit, unit, unit});
   }
 
-  /// Of the slots `first + lane * spacing`. Those with no charge are put where the patch starts, so
-  /// that they reach no planes of their own. Spreading and gathering must round alike, and so share
-  /// one copy.
-  __attribute__((noinline)) Row<Pack<Real>> points(int first, int spacing) const {
+  /// Lanes that do not count get no charge. A slot with none is put where its cluster starts, so
+  /// that an empty one reaches no planes of its own. Spreading and gathering must round alike, and
+  /// so share one copy.
+  __attribute__((noinline)) Row<Pack<Real>> points(Ints slots, Mask counts) const {
     using C = Pack<Coordinate<Real>>;
-    const Row<C> sites = rows_to_packs<Coordinate<Real>>([&](int lane) {
-      return RowVector<Coordinate<Real>>::load(sites_[min(first + lane * spacing, slots_.end - 1)]);
-    });
-    const Ints slots = Ints::generate([](int lane) { return lane; }) * spacing + first;
-    const auto charges = select(slots < slots_.end, bit_cast<Pack<Real>>(sites.w), Real(0));
+    const auto sites_at = [&](const Ints& where) {
+      return rows_to_packs<Coordinate<Real>>([&](int lane) {
+        return RowVector<Coordinate<Real>>::load(sites_[lane_in_memory(where, lane)]);
+      });
+    };
+    const Row<C> sites = sites_at(slots);
+    const auto charges = select(counts, bit_cast<Pack<Real>>(sites.w), Real(0));
     const Mask is_void = charges == Real(0);
-    const Site<Real> start = sites_[slots_.first];
-    const Vec3<C> at{select(is_void, start.x, sites.x), select(is_void, start.y, sites.y),
-                     select(is_void, start.z, sites.z)};
+    const Vec3<C> at =
+        xyz(any(is_void) ? sites_at(select(is_void, slots & -cluster_size, slots)) : sites);
     const Vec3<Doubles> turns = inverse_.combine(at.template as<Doubles>());
     return {fraction(turns.x), fraction(turns.y), fraction(turns.z), charges};
   }
@@ -44,7 +49,6 @@ class Locator {
   }
 
   const Site<Real>* sites_;
-  Range slots_;
   Lattice<double> inverse_{};
 };
 
@@ -130,17 +134,45 @@ LILLIPUT_HOT_LOOP Vec3<Pack<Real>> gather_loop(const Mesh<Real>& mesh, const Pad
 }  // namespace
 
 template <class Real>
-void spread_patch(const Mesh<Real>& mesh, const Cell& cell, Range slots, int worker,
-                  Planes<Real>& planes) {
+std::vector<int> clusters_by_plane(const Mesh<Real>& mesh, const Cell& cell, Range slots) {
+  const int first = slots.first / cluster_size;
+  const int count = slots.size() / cluster_size;
+  std::vector<int> clusters(count);
+  std::iota(clusters.begin(), clusters.end(), first);
+  if (worker_count() == 1 || (cell.edges.bx == 0 && cell.edges.cx == 0)) return clusters;
+
+  const Locator<Real> locator(mesh, cell);
+  const int bands = divide_up(mesh.size.x, mesh.order);
+  std::vector<int> band_of(round_up(count, lanes));
+  for (int n = 0; n < count; n += lanes) {
+    const Ints own = min(lane_numbers() + n, Ints(count - 1)) + first;
+    const Pack<Real> x = locator.points(own * cluster_size, own >= 0).x;
+    Ints(first_point<Real>(x, bands)).store(&band_of[n]);
+  }
+  std::vector<int> starts(bands + 1);
+  for (int n = 0; n < count; ++n) ++starts[band_of[n] + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (int n = 0; n < count; ++n) clusters[starts[band_of[n]]++] = first + n;
+  return clusters;
+}
+
+template <class Real>
+void spread_patch(const Mesh<Real>& mesh, const Cell& cell, const int* clusters, int count,
+                  int worker, Planes<Real>& planes) {
   // The lanes lie far apart. Neighbours would read words that the processor is still writing.
   constexpr int spacing = patch_slots / lanes;
-  const Locator<Real> locator(mesh, cell, slots);
+  const Locator<Real> locator(mesh, cell);
   const Padding& padding = planes.padding();
   // By plane: whether a stencil starts there, which the patch has opened.
   thread_local std::vector<std::uint8_t> is_open;
   is_open.assign(mesh.size.x, 0);
-  for (int first = slots.first; first < min(slots.first + spacing, slots.end); ++first) {
-    const Row<Pack<Real>> points = locator.points(first, spacing);
+  for (int first = 0; first < min(spacing, count * cluster_size); ++first) {
+    const Ints places = lane_numbers() * spacing + first;
+    const Ints slots = Ints::generate([&](int lane) {
+      return clusters[min((lane * spacing + first) / cluster_size, count - 1)] * cluster_size +
+             first % cluster_size;
+    });
+    const Row<Pack<Real>> points = locator.points(slots, places < count * cluster_size);
     const Ints starts(first_point<Real>(points.x, mesh.size.x));
     for (int lane = 0; lane < lanes; ++lane) {
       if (std::exchange(is_open[starts[lane]], 1) != 0) continue;
@@ -155,13 +187,15 @@ void spread_patch(const Mesh<Real>& mesh, const Cell& cell, Range slots, int wor
 template <class Real>
 Vector gather_patch(const Mesh<Real>& mesh, const Cell& cell, Range slots,
                     const Planes<Real>& planes, int weight, Target<Real> target) {
-  const Locator<Real> locator(mesh, cell, slots);
+  const Locator<Real> locator(mesh, cell);
   const auto inverse = cell.inverse.as<Real>();
   Vec3<Pack<Real>> net{};
   for (int first = slots.first; first < slots.end; first += lanes) {
+    const Ints own = lane_numbers() + first;
+    const Row<Pack<Real>> points = locator.points(min(own, Ints(slots.end - 1)), own < slots.end);
     with_width(mesh.order, [&](auto width) {
       const Vec3<Pack<Real>> force = gather_loop<decltype(width)::value>(
-          mesh, planes.padding(), inverse, locator.points(first, 1), planes.potential());
+          mesh, planes.padding(), inverse, points, planes.potential());
       target.add([&](int lane) { return first + lane; }, force * Real(weight));
       net += force;
     });
@@ -169,8 +203,10 @@ Vector gather_patch(const Mesh<Real>& mesh, const Cell& cell, Range slots,
   return sum_of(net);
 }
 
-template void spread_patch(const Mesh<float>&, const Cell&, Range, int, Planes<float>&);
-template void spread_patch(const Mesh<double>&, const Cell&, Range, int, Planes<double>&);
+template std::vector<int> clusters_by_plane(const Mesh<float>&, const Cell&, Range);
+template std::vector<int> clusters_by_plane(const Mesh<double>&, const Cell&, Range);
+template void spread_patch(const Mesh<float>&, const Cell&, const int*, int, int, Planes<float>&);
+template void spread_patch(const Mesh<double>&, const Cell&, const int*, int, int, Planes<double>&);
 template Vector gather_patch(const Mesh<float>&, const Cell&, Range, const Planes<float>&, int,
                              Target<float>);
 template Vector gather_patch(const Mesh<double>&, const Cell&, Range, const Planes<double>&, int,
