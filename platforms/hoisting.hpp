@@ -13,4 +13,11 @@ LILLIPUT_INLINE const float* read_at_each_use(const float* constants) {
   return constants;
 }
 
+/// Hides how an offset grows in a loop. GCC would else keep a pointer for each of the dozens of
+/// rows that a stencil reads, and advance them all, in memory.
+inline Index hidden(Index offset) {
+  asm("" : "+r"(offset));
+  return offset;
+}
+
 }  // namespace lilliput

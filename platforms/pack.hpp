@@ -179,6 +179,7 @@ inline Floats reciprocal(Floats x) {
   return fma(y, fma(-x, y, 1.0F), y);
 }
 
+inline Ints widen(Pack<std::int16_t> x) { return Ints::of(isa::widen(x.vector)); }
 inline Ints min(Ints a, Ints b) { return Ints::of(a.vector < b.vector ? a.vector : b.vector); }
 inline Ints max(Ints a, Ints b) { return Ints::of(a.vector > b.vector ? a.vector : b.vector); }
 

@@ -21,7 +21,7 @@ struct CellPack {
   static Pack<std::int16_t> load_codes(const std::int16_t* codes) {
     return Pack<std::int16_t>::load(codes);
   }
-  static Ints widen(Pack<std::int16_t> codes) { return Ints(codes); }
+  static Ints widen(Pack<std::int16_t> codes) { return lilliput::widen(codes); }
   static void store(float* values, Real pack) { pack.store(values); }
 };
 

@@ -103,7 +103,7 @@ struct Stored {
     if (Format == Storage::floats) return floats;
     const auto code = Lanes::widen(codes);
     if (Format == Storage::fixed_point) return Real(code) * floats;
-    if (Format == Storage::fractions) return Real(code) * Real(axis_fraction);
+    if (Format == Storage::fractions) return Real(code);
     return bit_cast<Real>((code << medium.shift) & medium.mask) * Real(property.scale) +
            Real(property.offset);
   }

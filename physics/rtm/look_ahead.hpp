@@ -38,20 +38,23 @@ struct LookAhead {
     for_property(step.medium.anellipticity, at);
   }
 
+  /// Of `fx16`. On a host, only one row in a tile's sixteen would wait for them, but for long.
+  template <Physics Kind>
+  LILLIPUT_INLINE void for_scales(const Cell& cell) const {
+    if constexpr (Format == Storage::fixed_point) {
+      const Index tile = tile_of(step.medium, cell);
+      prefetch(step.medium.courant.tile_scales + tile);
+      if (Kind == Physics::isotropic) return;
+      prefetch(step.medium.stretch.tile_scales + tile);
+      prefetch(step.medium.anellipticity.tile_scales + tile);
+    }
+  }
+
   template <Layers Possible>
   LILLIPUT_INLINE void for_layers(const Cell& cell) const {
     for_layer<Possible, x_axis>(cell);
     for_layer<Possible, y_axis>(cell);
     for_layer<Possible, z_axis>(cell);
-  }
-
- private:
-  LILLIPUT_INLINE static void for_property(const Coefficient& property, Index at) {
-    if constexpr (Format != Storage::floats) {
-      prefetch(property.codes + at);
-    } else {
-      prefetch(property.values + at);
-    }
   }
 
   template <Layers Possible, int Axis>
@@ -61,6 +64,15 @@ struct LookAhead {
     prefetch(memory[0]);
     prefetch(memory[1]);
     prefetch(memory[2]);
+  }
+
+ private:
+  LILLIPUT_INLINE static void for_property(const Coefficient& property, Index at) {
+    if constexpr (Format != Storage::floats) {
+      prefetch(property.codes + at);
+    } else {
+      prefetch(property.values + at);
+    }
   }
 };
 

@@ -10,6 +10,7 @@ namespace lilliput::rtm {
 namespace {
 
 void set_weights(Step& step, const Domain& domain, const Plan& plan) {
+  const double axis_unit = step.medium.storage() == Storage::fixed_point ? axis_fraction : 1;
   for (int axis = 0; axis < 3; ++axis) {
     const double ratio = domain.grid.spacing[z_axis] / domain.grid.spacing[axis];
     double centre = 0;
@@ -25,7 +26,7 @@ void set_weights(Step& step, const Domain& domain, const Plan& plan) {
     const auto slope = domain.stencil.slope_weights(2 * pi * plan.top_frequency *
                                                     domain.grid.spacing[axis] / plan.slowest);
     for (int k = 1; k <= max_slope_radius; ++k)
-      step.slope[axis][k] = static_cast<float>(slope[k] * ratio);
+      step.slope[axis][k] = static_cast<float>(slope[k] * ratio * axis_unit);
   }
 }
 

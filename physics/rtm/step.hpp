@@ -25,7 +25,8 @@ struct Coefficient {
 enum class Storage : std::uint8_t { floats, fixed_point, small_floats, fractions };
 
 /// A unit vector is normalised already, so in `fx16` the axis needs no scales: its codes count this
-/// fraction. The last is just below 1.
+/// fraction, and the last is just below 1. Kernels take the codes as they are, since each meets a
+/// difference whose weights hold the fraction.
 inline constexpr float axis_fraction = (1 - 4e-7F) / INT16_MAX;
 
 template <Storage Format>

@@ -16,6 +16,7 @@ namespace {
 /// the next plane.
 template <Physics Kind, int Radius, Storage Format, Layers Possible>
 LILLIPUT_HOT_LOOP void sweep_rows(const Step& __restrict step, const Box& __restrict rows) {
+  if (!step.has_y) __builtin_unreachable();
   const int x = rows.low[x_axis];
   for (int y = rows.low[y_axis]; y < rows.high[y_axis]; ++y) {
     const bool is_last = y + 1 == rows.high[y_axis];
@@ -25,10 +26,11 @@ LILLIPUT_HOT_LOOP void sweep_rows(const Step& __restrict step, const Box& __rest
     const Index next_row = step.layout.offset(next_x, next_y, 0);
     for (int z = rows.low[z_axis]; z < rows.high[z_axis]; z += lanes) {
       if (starts_line(z)) {
-        LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(
-            {next_x, next_y, z, next_row + z});
+        Cell ahead{next_x, next_y, z, next_row + z};
+        LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(ahead);
+        LookAhead<Format>{step}.template for_scales<Kind>(ahead);
       }
-      const Update<CellPack, Radius, Format, Possible> update(step, {x, y, z, row + z});
+      Update<CellPack, Radius, Format, Possible> update(step, {x, y, z, hidden(row + z)});
       update.template apply<Kind>(update.template line<x_axis>(FieldAt<CellPack>{step.p}));
     }
   }

@@ -2,6 +2,7 @@
 // finds the fluxes in it and in a rim around it. Those along y and z wait a plane, until their
 // neighbours are there too. That along x is added to the sums of the planes before and after.
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/launch.hpp"
@@ -26,7 +27,7 @@ struct alignas(64) RowOfFluxes {
 
 /// The cells of a row from `first` up to `end` along z, and the thread's own memory for them.
 struct Row {
-  [[nodiscard]] Cell cell(int z) const { return {x, y, z, at + z}; }
+  [[nodiscard]] Cell cell(int z) const { return {x, y, z, hidden(at + z)}; }
 
   int x, y, first, end;
   Index at;
@@ -37,14 +38,16 @@ struct Row {
 };
 
 /// The work at one pack of cells. Field 0 is p, whose sums make -H p; 1 is q, whose sums make V q.
-template <int Reach, Storage Format, bool HasY>
+template <int Radius, Storage Format, bool HasY>
 class Visit {
  public:
+  static constexpr int reach = slope_radius(Radius);
+
   LILLIPUT_INLINE Visit(const Step& step, const Row& row, int z)
       : step_(step), row_(row), cell_(row.cell(z)), place_(z - row.first + widest_vector) {
     if (starts_line(z)) {
-      prefetch(step.p + cell_.at + Reach * step.layout.plane + ahead);
-      prefetch(step.q + cell_.at + Reach * step.layout.plane + ahead);
+      prefetch(step.p + cell_.at + reach * step.layout.plane + ahead);
+      prefetch(step.q + cell_.at + reach * step.layout.plane + ahead);
       LookAhead<Format>{step}.template for_axis<HasY>(cell_.at + ahead);
     }
     LILLIPUT_UNROLL
@@ -54,37 +57,50 @@ class Visit {
   }
 
   /// Returns that along x.
-  LILLIPUT_INLINE Floats find_fluxes(int field) const {
-    const Here here(step_, cell_);
-    const FieldAt<CellPack> read{field == 0 ? step_.p : step_.q};
-    Floats slope =
-        n_[x_axis] * here.template line<x_axis>(read).first_difference(step_.slope[x_axis]) +
-        n_[z_axis] * here.template line<z_axis>(read).first_difference(step_.slope[z_axis]);
-    if constexpr (HasY) {
-      slope += n_[y_axis] * here.template line<y_axis>(read).first_difference(step_.slope[y_axis]);
-      (n_[y_axis] * slope).store(row_.fluxes->along_y[field] + place_);
-    }
-    (n_[z_axis] * slope).store(row_.fluxes->along_z[field] + place_);
+  template <int F>
+  LILLIPUT_INLINE Floats find_fluxes() const {
+    Floats slope = n_[x_axis] * line<F, x_axis>().first_difference(step_.slope[x_axis]) +
+                   n_[z_axis] * line<F, z_axis>().first_difference(step_.slope[z_axis]);
+    if constexpr (HasY)
+      slope += n_[y_axis] * line<F, y_axis>().first_difference(step_.slope[y_axis]);
+    if constexpr (HasY) (n_[y_axis] * slope).store(row_.fluxes->along_y[F] + place_);
+    (n_[z_axis] * slope).store(row_.fluxes->along_z[F] + place_);
     return n_[x_axis] * slope;
   }
 
   /// Returns the sum that this completes.
-  LILLIPUT_INLINE Floats advance(int field, Floats* kept) const {
-    const Floats flux = find_fluxes(field);
-    Pending<Floats, Reach> pending;
+  template <int F>
+  LILLIPUT_INLINE Floats advance(Floats* kept) const {
+    Line<Floats, reach> along_x = line<F, x_axis>();
+    Floats laplacian = 0;
+    if constexpr (F == 0) {
+      laplacian = along_x.second_difference(step_.second[x_axis]) +
+                  line<F, z_axis, Radius>().second_difference(step_.second[z_axis]);
+      if constexpr (HasY)
+        laplacian += line<F, y_axis, Radius>().second_difference(step_.second[y_axis]);
+    }
+    const Floats flux = find_fluxes<F>();
+    Pending<Floats, reach> pending;
     LILLIPUT_UNROLL
-    for (int k = 0; k < 2 * Reach; ++k) pending.sums[k + 1] = kept[k];
-    pending.current() += divergence_before(field);
+    for (int k = 0; k < 2 * reach; ++k) pending.sums[k + 1] = kept[k];
+    pending.current() += divergence_before(F);
     pending.advance(flux, step_.slope[x_axis]);
+    if constexpr (F == 0) {
+      pending.current() -= laplacian;
+      pending.template subtract_far_terms<Radius>(along_x, step_.second[x_axis]);
+    }
     LILLIPUT_UNROLL
-    for (int k = 0; k < 2 * Reach; ++k) kept[k] = pending.sums[k + 1];
+    for (int k = 0; k < 2 * reach; ++k) kept[k] = pending.sums[k + 1];
     return pending.complete();
   }
 
   LILLIPUT_INLINE void complete(Floats sum_of_p, Floats sum_of_q) const {
-    const Cell cell{cell_.x - Reach, cell_.y, cell_.z, cell_.at - Reach * step_.layout.plane};
-    if (starts_line(cell.z)) LookAhead<Format>{step_}.for_coupling(cell.at + ahead);
-    const Here behind(step_, cell);
+    Cell cell{cell_.x - reach, cell_.y, cell_.z, cell_.at - reach * step_.layout.plane};
+    if (starts_line(cell.z)) {
+      LookAhead<Format>{step_}.for_coupling(cell.at + ahead);
+      LookAhead<Format>{step_}.template for_scales<Physics::tti>({cell.x, cell.y + 1, cell.z, 0});
+    }
+    Here behind(step_, cell);
     Coupling<CellPack, Format> coupling;
     coupling.read(step_, cell);
     behind.couple(coupling, behind.friction_in_plane(), Floats::load(step_.p + cell.at),
@@ -92,8 +108,14 @@ class Visit {
   }
 
  private:
-  using Here = Update<CellPack, Reach, Format>;
-  static constexpr int ahead = 128;  ///< floats
+  using Here = Update<CellPack, reach, Format>;
+  static constexpr int ahead = 80;  ///< floats
+
+  template <int F, int Axis, int Far = reach>
+  [[nodiscard]] LILLIPUT_INLINE Line<Floats, Far> line() const {
+    return Update<CellPack, Far, Format>(step_, cell_)
+        .template line<Axis>(FieldAt<CellPack>{F == 0 ? step_.p : step_.q});
+  }
 
   /// Of the fluxes along y and z in the plane before.
   [[nodiscard]] LILLIPUT_INLINE Floats divergence_before(int field) const {
@@ -102,11 +124,11 @@ class Visit {
             .template line<z_axis>(FieldAt<CellPack>{row_.fluxes_before->along_z[field]})
             .first_difference(step_.slope[z_axis]);
     if constexpr (!HasY) return along_z;
-    Line<Floats, Reach> line;
+    Line<Floats, reach> along_y;
     LILLIPUT_UNROLL
-    for (int k = -Reach; k <= Reach; ++k)
-      line.values[Reach + k] = Floats::load(row_.fluxes_before[k].along_y[field] + place_);
-    return along_z + line.first_difference(step_.slope[y_axis]);
+    for (int k = -reach; k <= reach; ++k)
+      along_y.values[reach + k] = Floats::load(row_.fluxes_before[k].along_y[field] + place_);
+    return along_z + along_y.first_difference(step_.slope[y_axis]);
   }
 
   const Step& step_;
@@ -116,48 +138,60 @@ class Visit {
   Floats n_[3];
 };
 
-template <int Reach, Storage Format, bool HasY>
+template <int Radius, Storage Format, bool HasY>
 LILLIPUT_HOT_LOOP void sweep_row_rim(const Step& __restrict step, const Row& __restrict row,
                                      int first, int end) {
   for (int z = first; z < end; z += lanes) {
-    const Visit<Reach, Format, HasY> visit(step, row, z);
-    visit.find_fluxes(0);
-    visit.find_fluxes(1);
+    Visit<Radius, Format, HasY> visit(step, row, z);
+    visit.template find_fluxes<0>();
+    visit.template find_fluxes<1>();
   }
 }
 
-template <int Reach, Storage Format, bool HasY>
+template <int Radius, Storage Format, bool HasY>
 LILLIPUT_HOT_LOOP void sweep_row_own(const Step& __restrict step, const Row& __restrict row) {
+  constexpr int reach = slope_radius(Radius);
   Floats* sums = row.sums;
-  for (int z = row.first; z < row.end; z += lanes, sums += 4 * Reach) {
-    const Visit<Reach, Format, HasY> visit(step, row, z);
-    const Floats sum_of_p = visit.advance(0, sums);
-    const Floats sum_of_q = visit.advance(1, sums + 2 * Reach);
+  for (int z = row.first; z < row.end; z += lanes, sums += 4 * reach) {
+    Visit<Radius, Format, HasY> visit(step, row, z);
+    const Floats sum_of_p = visit.template advance<0>(sums);
+    const Floats sum_of_q = visit.template advance<1>(sums + 2 * reach);
     if (row.completes) visit.complete(sum_of_p, sum_of_q);
   }
 }
 
-/// A loop of its own, for want of registers.
-template <int Radius, Layers Possible>
-LILLIPUT_HOT_LOOP void sweep_row_laplacian(const Step& __restrict step, const Row& __restrict row) {
+/// Takes what the layers across one axis add to the Laplacian off the sums of p.
+template <int Radius, int Axis>
+LILLIPUT_HOT_LOOP void sweep_row_layer(const Step& __restrict step, const Row& __restrict row,
+                                       int first, int end) {
   constexpr int reach = slope_radius(Radius);
-  Floats* sum = row.sums + reach - 1;
-  for (int z = row.first; z < row.end; z += lanes, sum += 4 * reach) {
-    if (starts_line(z)) {
-      prefetch(step.p + row.at + z + Radius * step.layout.plane + step.layout.row);
-      LookAhead<Storage::floats>{step}.template for_layers<Possible>(
+  Floats* sum = row.sums + (first - row.first) / lanes * 4 * reach + reach - 1;
+  for (int z = first; z < end; z += lanes, sum += 4 * reach) {
+    if (starts_line(z))
+      LookAhead<Storage::floats>{step}.for_layer<Layers::all, Axis>(
           {row.x, row.y + (step.has_y ? 1 : 0), z, 0});
-    }
-    const Update<CellPack, Radius, Storage::floats, Possible> here(step, row.cell(z));
-    *sum -= here.laplacian(here.template line<x_axis>(FieldAt<CellPack>{step.p}));
+    Update<CellPack, Radius, Storage::floats> here(step, row.cell(z));
+    *sum -= here.template layer_term<Axis>(here.template line<Axis>(FieldAt<CellPack>{step.p}));
   }
+}
+
+template <int Radius>
+void add_layers(const Step& step, const Row& row) {
+  const Layer& across_z = step.layers[z_axis];
+  if (row.first < across_z.low)
+    sweep_row_layer<Radius, z_axis>(step, row, row.first, std::min(across_z.low, row.end));
+  if (row.end > across_z.high)
+    sweep_row_layer<Radius, z_axis>(step, row, std::max(across_z.high, row.first), row.end);
+  if (LayerMemory<y_axis>::holds(step, row.cell(0)))
+    sweep_row_layer<Radius, y_axis>(step, row, row.first, row.end);
+  if (LayerMemory<x_axis>::holds(step, row.cell(0)))
+    sweep_row_layer<Radius, x_axis>(step, row, row.first, row.end);
 }
 
 struct RowSweeps {
   void (*rim)(const Step&, const Row&, int, int);
   void (*own)(const Step&, const Row&);
-  void (*inner_laplacian)(const Step&, const Row&);  ///< where layers lie only at a row's ends
-  void (*outer_laplacian)(const Step&, const Row&);
+  void (*layers)(const Step&, const Row&);
 };
 
 /// The memory of a march needs no clearing: what it held before ends in sums that nobody reads.
@@ -169,10 +203,15 @@ void march(const Step& step, const Box& tile, const RowSweeps& sweeps) {
   const Index sums_per_row = Index{4} * reach * divide_up(tile.size(z_axis), lanes);
   thread_local std::vector<RowOfFluxes> fluxes;
   thread_local std::vector<Floats> sums;
-  fluxes.resize(std::max<std::size_t>(fluxes.size(), 2 * rows));
+  const Index shift = rim_y + 1;
+  const Index last_start = rows + shift;
+  fluxes.resize(std::max<std::size_t>(fluxes.size(), last_start + rows));
   sums.resize(std::max<std::size_t>(sums.size(), tile.size(y_axis) * sums_per_row));
 
+  Index start = 0;
   for (int x = tile.low[x_axis] - reach; x < tile.high[x_axis] + reach; ++x) {
+    // A row of fluxes goes where one of the plane before has just been read for the last time.
+    const Index before = std::exchange(start, start >= shift ? start - shift : last_start);
     const bool is_inside = x >= tile.low[x_axis] && x < tile.high[x_axis];
     const int rim = is_inside ? rim_y : 0;
     for (int i = -rim; i < tile.size(y_axis) + rim; ++i) {
@@ -182,8 +221,8 @@ void march(const Step& step, const Box& tile, const RowSweeps& sweeps) {
               tile.low[z_axis],
               tile.high[z_axis],
               step.layout.offset(x, y, 0),
-              &fluxes[(x & 1) * rows + rim_y + i],
-              &fluxes[(~x & 1) * rows + rim_y + i],
+              &fluxes[start + rim_y + i],
+              &fluxes[before + rim_y + i],
               nullptr,
               x - reach >= tile.low[x_axis]};
       if (i < 0 || i >= tile.size(y_axis)) {
@@ -195,9 +234,7 @@ void march(const Step& step, const Box& tile, const RowSweeps& sweeps) {
       sweeps.own(step, row);
       if (!is_inside) continue;
       sweeps.rim(step, row, row.end, row.end + rim_z);
-      const bool is_outer = LayerMemory<x_axis>::holds(step, row.cell(0)) ||
-                            LayerMemory<y_axis>::holds(step, row.cell(0));
-      (is_outer ? sweeps.outer_laplacian : sweeps.inner_laplacian)(step, row);
+      sweeps.layers(step, row);
     }
   }
 }
@@ -244,12 +281,11 @@ void for_each_tile(const Exec& exec, const Step& step, Box box, const RowSweeps&
 template <int Radius, Storage Format>
 struct Tiles {
   static void run(const Exec& exec, const Step& step, const Box& box) {
-    constexpr int reach = slope_radius(Radius);
     for_each_tile(
         exec, step, box,
-        {step.has_y ? sweep_row_rim<reach, Format, true> : sweep_row_rim<reach, Format, false>,
-         step.has_y ? sweep_row_own<reach, Format, true> : sweep_row_own<reach, Format, false>,
-         sweep_row_laplacian<Radius, Layers::across_z>, sweep_row_laplacian<Radius, Layers::all>});
+        {step.has_y ? sweep_row_rim<Radius, Format, true> : sweep_row_rim<Radius, Format, false>,
+         step.has_y ? sweep_row_own<Radius, Format, true> : sweep_row_own<Radius, Format, false>,
+         add_layers<Radius>});
   }
 };
 

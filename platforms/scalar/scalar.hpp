@@ -11,6 +11,7 @@ inline constexpr const char* name = "scalar";
 
 using Floats = float __attribute__((vector_size(4)));
 using Ints = std::int32_t __attribute__((vector_size(4)));
+using Shorts = std::int16_t __attribute__((vector_size(2)));
 /// One truth value per lane, with the operators &, | and ~.
 using Flags = std::int32_t;
 
@@ -40,6 +41,9 @@ inline Floats fma(Floats a, Floats b, Floats c) { return Floats{std::fma(a[0], b
 inline Floats rsqrt_estimate(Floats x) { return Floats{1 / std::sqrt(x[0])}; }
 inline Floats reciprocal_estimate(Floats x) { return Floats{1 / x[0]}; }
 inline constexpr bool estimates_are_exact = true;
+
+/// Keeps the sign.
+inline Ints widen(Shorts x) { return Ints{x[0]}; }
 
 /// Lane i is table[indices[i]].
 inline Floats gather(const float* table, Ints indices) { return Floats{table[indices[0]]}; }

@@ -16,6 +16,7 @@ inline constexpr const char* name = "VSX";
 
 using Floats = float __attribute__((vector_size(16)));
 using Ints = std::int32_t __attribute__((vector_size(16)));
+using Shorts = std::int16_t __attribute__((vector_size(8)));
 using Flags = Ints;
 using Bytes = unsigned char __attribute__((vector_size(16)));
 
@@ -53,6 +54,8 @@ inline Floats rint(Floats x) { return vec_rint(x); }
 inline Floats rsqrt_estimate(Floats x) { return vec_rsqrte(x); }
 inline Floats reciprocal_estimate(Floats x) { return vec_re(x); }
 inline constexpr bool estimates_are_exact = false;
+
+inline Ints widen(Shorts x) { return __builtin_convertvector(x, Ints); }
 
 inline Floats gather(const float* table, Ints indices) {
   return Floats{table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};

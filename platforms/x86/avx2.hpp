@@ -12,6 +12,7 @@ inline constexpr const char* name = "AVX2";
 
 using Floats = float __attribute__((vector_size(32)));
 using Ints = std::int32_t __attribute__((vector_size(32)));
+using Shorts = std::int16_t __attribute__((vector_size(16)));
 using Flags = Ints;
 
 inline Flags less(Floats a, Floats b) { return Flags(_mm256_cmp_ps(a, b, _CMP_LT_OQ)); }
@@ -45,6 +46,8 @@ inline Floats rint(Floats x) {
 inline Floats rsqrt_estimate(Floats x) { return _mm256_rsqrt_ps(x); }
 inline Floats reciprocal_estimate(Floats x) { return _mm256_rcp_ps(x); }
 inline constexpr bool estimates_are_exact = false;
+
+inline Ints widen(Shorts x) { return Ints(_mm256_cvtepi16_epi32(__m128i(x))); }
 
 inline Floats gather(const float* table, Ints indices) {
   return _mm256_i32gather_ps(table, __m256i(indices), sizeof(float));

@@ -12,6 +12,7 @@ inline constexpr const char* name = "AVX-512";
 
 using Floats = float __attribute__((vector_size(64)));
 using Ints = std::int32_t __attribute__((vector_size(64)));
+using Shorts = std::int16_t __attribute__((vector_size(32)));
 using Flags = __mmask16;
 
 // The unmasked intrinsics start from an undefined vector, of which GCC 12 warns.
@@ -43,6 +44,9 @@ inline Floats floor(Floats x) {
 inline Floats rsqrt_estimate(Floats x) { return _mm512_maskz_rsqrt14_ps(every_lane, x); }
 inline Floats reciprocal_estimate(Floats x) { return _mm512_maskz_rcp14_ps(every_lane, x); }
 inline constexpr bool estimates_are_exact = false;
+
+/// One instruction, where GCC 12 would make four.
+inline Ints widen(Shorts x) { return Ints(_mm512_maskz_cvtepi16_epi32(every_lane, __m256i(x))); }
 
 inline Floats gather(const float* table, Ints indices) {
   return _mm512_mask_i32gather_ps(Floats{}, every_lane, __m512i(indices), table, sizeof(float));
