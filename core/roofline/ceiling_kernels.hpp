@@ -23,8 +23,9 @@ LILLIPUT_INLINE Real multiply_add_chains(Real seed) {
   for (int i = 0; i < chain_count; ++i) chains[i] = seed + static_cast<float>(i);
   for (int link = 0; link < chain_length; link += 8) {
     LILLIPUT_UNROLL
-    for (int i = 0; i < 8 * chain_count; ++i) {
-      chains[i % chain_count] = chains[i % chain_count] * seed + seed;
+    for (int round = 0; round < 8; ++round) {
+      LILLIPUT_UNROLL
+      for (int i = 0; i < chain_count; ++i) chains[i] = chains[i] * seed + seed;
     }
   }
   LILLIPUT_UNROLL
