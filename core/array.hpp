@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "core/launch.hpp"
 #include "platforms/kokkos.hpp"
 #include "platforms/machine.hpp"
@@ -61,7 +62,7 @@ Array<T> upload(const Exec& exec, const std::string& label, const std::vector<T>
 
 template <class T>
 std::vector<std::remove_const_t<T>> download(const Exec& exec, const Array<T>& array) {
-  std::vector<std::remove_const_t<T>> values(array.size());
+  auto values = large_vector<std::remove_const_t<T>>(array.size());
   copy_bytes(exec, values.data(), array.data(), values.size() * sizeof(T));
   exec.fence();
   return values;

@@ -1,29 +1,29 @@
 #include "core/host_loop.hpp"
 
 #include <exception>
-#include <vector>
+#include <mutex>
 
-#include "core/launch.hpp"
 #include "core/runtime.hpp"
-#include "platforms/machine.hpp"
+#include "platforms/host_threads.hpp"
 
 namespace lilliput {
 
 void for_each_run_on_host(const std::string& label, Index count,
                           const std::function<void(Index first, Index last)>& work) {
   start_back_end();
-  const Index runs = min<Index>(count, host_threads());
-  std::vector<std::exception_ptr> failures(runs);
-  for_each_on_host(label, runs, [&](Index run) {
+  std::mutex failing;
+  std::exception_ptr failure;
+  Index failed_run = count;
+  share_among_threads(label, count, [&](Index first, Index last) {
     try {
-      work(count * run / runs, count * (run + 1) / runs);
+      work(first, last);
     } catch (...) {
-      failures[run] = std::current_exception();
+      const std::lock_guard lock(failing);
+      if (first < failed_run) failure = std::current_exception();
+      failed_run = min(failed_run, first);
     }
   });
-  for (const auto& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace lilliput

@@ -8,8 +8,8 @@
 
 namespace lilliput {
 
-/// Splits 0 <= i < count into one run for each thread and calls `work(first, last)` on each. An
-/// exception from any of them is thrown again once all have ended.
+/// Splits 0 <= i < count into one run for each thread and calls `work(first, last)` on each. The
+/// exception of the earliest run that throws is thrown again once all have ended.
 void for_each_run_on_host(const std::string& label, Index count,
                           const std::function<void(Index first, Index last)>& work);
 

@@ -4,15 +4,25 @@
 #include <string>
 
 #include "core/cell_box.hpp"
+#include "platforms/host_threads.hpp"
 #include "platforms/kokkos.hpp"
+#include "platforms/side_by_side.hpp"
 
 namespace lilliput {
 
 /// Calls `kernel(i)` for 0 <= i < count. Host threads take equal runs of consecutive i.
 template <class Kernel>
-void for_each(const Exec& exec, const std::string& label, Index count, const Kernel& kernel) {
-  using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
-  if (count > 0) launch_kernel(label, Policy(exec, 0, count), kernel);
+void for_each([[maybe_unused]] const Exec& exec, const std::string& label, Index count,
+              const Kernel& kernel) {
+  if constexpr (on_gpu) {
+    using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
+    if (count > 0) launch_kernel(label, Policy(exec, 0, count), kernel);
+  } else {
+    share_among_threads(label, count, [&kernel](Index first, Index end) {
+      Kernel own = kernel;  // so that its captures can stay in registers
+      for (Index i = first; i < end; ++i) own(i);
+    });
+  }
 }
 
 /// Calls `kernel(x, y, z)` for each cell of the box, in no order. A GPU thread takes a cell; a host
@@ -35,13 +45,15 @@ void for_each_cell(const Exec& exec, const std::string& label, const CellBox& bo
       });
 }
 
-/// Calls `work(i)` on the host's threads, on any back end, each taking the next i when it is free.
-/// For large, unequal pieces of work, which must not throw. All is done on return.
-template <class Work>
-void for_each_on_host(const std::string& label, Index count, const Work& work) {
-  using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<Index>,
-                                     Kokkos::Schedule<Kokkos::Dynamic>>;
-  Kokkos::parallel_for(label, Policy(0, count).set_chunk_size(1), work);
+/// Calls `kernel(i, sum, is_final)` for 0 <= i < count, which adds its own term to the sum. In the
+/// final call, that starts as the sum of all earlier terms.
+template <class Sum, class Kernel>
+void for_each_with_running_sum(const Exec& exec, const std::string& label, int count,
+                               const Kernel& kernel) {
+  if (on_gpu || !works_alone())
+    return Kokkos::parallel_scan(label, Kokkos::RangePolicy<Exec>(exec, 0, count), kernel);
+  Sum sum{};
+  for (int i = 0; i < count; ++i) kernel(i, sum, true);
 }
 
 }  // namespace lilliput

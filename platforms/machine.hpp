@@ -43,6 +43,10 @@ std::int64_t free_host_memory();
 /// Asks for huge pages under large, untouched host memory: fewer faults and fewer TLB misses.
 void prefer_huge_pages(void* first, std::size_t size);
 
+/// Each host thread has its own choice of GPU. A host build has none.
+int device_in_use();
+void use_device(int device);
+
 /// Bytes that kernels may still take: those of the GPU in use, or of the host.
 std::int64_t free_device_memory();
 

@@ -23,6 +23,9 @@ class Stream {
   Exec exec_;
 };
 
+/// Kokkos's default queue, or that of a worker of `SideBySide`.
+Exec own_queue();
+
 /// Queues a copy between any two of device, pinned and ordinary host memory. Unlike Kokkos's own
 /// copies in some releases, it never waits for the device, so it may be part of a graph.
 void copy_bytes(const Exec& exec, void* to, const void* from, std::size_t size);

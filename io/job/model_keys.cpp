@@ -218,8 +218,8 @@ void read_source(const Entry& source, Setting& setting) {
 }
 
 rtm::SolverOptions read_solver(const Entry& solver) {
-  solver.allow_only(
-      {"order", "dt", "spacing", "free_surface", "aperture", "memory_gib", "ranks_per_shot"});
+  solver.allow_only({"order", "dt", "spacing", "free_surface", "aperture", "memory_gib",
+                     "ranks_per_shot", "shots_at_once"});
   rtm::SolverOptions options;
   if (const Entry order = solver["order"]) options.order = order.integer(4, 16);
   if (const Entry dt = solver["dt"]) options.dt = dt.positive();
@@ -228,6 +228,7 @@ rtm::SolverOptions read_solver(const Entry& solver) {
   if (const Entry memory = solver["memory_gib"]) {
     options.memory = static_cast<std::size_t>(std::ldexp(std::min(memory.positive(), 1e9), 30));
   }
+  if (const Entry shots = solver["shots_at_once"]) options.shots_at_once = shots.integer(1);
   return options;
 }
 

@@ -15,6 +15,7 @@
 #include "core/stop_request.hpp"
 #include "core/task_queue.hpp"
 #include "io/seismic/ledger.hpp"
+#include "io/seismic/rounds.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -81,33 +82,72 @@ std::vector<Piece> inheritance(const Batch& batch, const std::vector<Piece>& pie
   return own;
 }
 
-/// Takes shots until none is left or the crew must stop.
-void work_through(const Batch& batch, const Shots& left, TaskQueue& queue, ShotWork& work,
-                  Ledger& ledger, Progress& progress, Timetable& timetable) {
-  Stopwatch since_check;
-  const auto check_for_stop = [&] {
-    const auto waiting =
-        timetable.time(batch.crew.count() > 1 ? rtm::waiting_for_halos : "checkpoints");
-    if (batch.crew.any(stop_requested(std::exchange(since_check, {}).seconds()))) throw Abandoned{};
-  };
-  rtm::WorkDone done([&](double cell_updates) {
-    progress.reach(cell_updates);
-    if (ranks::index() == 0) queue.serve();
-    ledger.check();
-    check_for_stop();
-  });
-  try {
-    while (const std::optional<std::int64_t> task = queue.take()) {
-      check_for_stop();
-      const Stopwatch clock;
-      ShotWork::Save save = work.run(left[*task], done);
-      const auto saving = timetable.time("checkpoints");
-      ledger.record(left[*task], std::move(save), clock.seconds());
+/// One rank's way through the queue of shots.
+class Shift {
+ public:
+  Shift(const Batch& batch, const rtm::Plan& plan, const Shots& left, TaskQueue& queue,
+        ShotWork& work, Ledger& ledger, Timetable& timetable)
+      : crew_(batch.crew),
+        left_(left),
+        queue_(queue),
+        ledger_(ledger),
+        timetable_(timetable),
+        own_share_(divide_up(left.size(), batch.world.count() / crew_.count())),
+        at_once_(std::clamp<std::size_t>(own_share_, 1, plan.shots_at_once)),
+        progress_(batch.title, plan.cell_updates * own_share_ / plan.shots / crew_.count()),
+        rounds_(work, static_cast<int>(at_once_), timetable,
+                [this](double updates) { watch(updates); }) {}
+
+  /// Until no shot is left or the crew must stop.
+  void work() {
+    try {
+      for (Shots shots = take(); !shots.empty(); shots = take()) {
+        check_for_stop();
+        auto [finished, failure] = rounds_.run(shots);
+        const auto saving = timetable_.time("checkpoints");
+        if (!finished.empty()) ledger_.record(std::move(finished));
+        if (failure) std::rethrow_exception(failure);
+      }
+    } catch (const Abandoned&) {
+      // The caller finds that shots are missing.
     }
-  } catch (const Abandoned&) {
-    // The caller finds that shots are missing.
   }
-}
+
+ private:
+  Shots take() {
+    Shots shots;
+    while (shots.size() < at_once_) {
+      const std::optional<std::int64_t> task = queue_.take();
+      if (!task) break;
+      shots.push_back(left_[*task]);
+    }
+    return shots;
+  }
+
+  void watch(double cell_updates) {
+    progress_.reach(cell_updates);
+    if (ranks::index() == 0) queue_.serve();
+    ledger_.check();
+    check_for_stop();
+  }
+
+  void check_for_stop() {
+    const auto waiting =
+        timetable_.time(crew_.count() > 1 ? rtm::waiting_for_halos : "checkpoints");
+    if (crew_.any(stop_requested(std::exchange(since_check_, {}).seconds()))) throw Abandoned{};
+  }
+
+  const Group& crew_;
+  const Shots& left_;
+  TaskQueue& queue_;
+  Ledger& ledger_;
+  Timetable& timetable_;
+  std::size_t own_share_;
+  std::size_t at_once_;
+  Progress progress_;
+  Rounds rounds_;
+  Stopwatch since_check_;
+};
 
 /// The table of times is only the first rank's. `seconds` is what this rank's shots took.
 void log_waits(const Group& world, const Timetable& timetable, double seconds) {
@@ -138,11 +178,9 @@ bool run_batch(const Batch& batch, const rtm::Plan& plan, CheckpointFolder& fold
   TaskQueue queue(world, batch.crew, count);
   std::exception_ptr failure;
   const Stopwatch working;
+  std::optional<Shift> shift;
   try {
-    const std::int64_t crews = world.count() / batch.crew.count();
-    const std::int64_t own_share = (count + crews - 1) / crews;
-    Progress progress(batch.title, plan.cell_updates * own_share / plan.shots / batch.crew.count());
-    work_through(batch, left, queue, work, ledger, progress, timetable);
+    shift.emplace(batch, plan, left, queue, work, ledger, timetable).work();
   } catch (...) {
     failure = std::current_exception();
   }
@@ -150,6 +188,7 @@ bool run_batch(const Batch& batch, const rtm::Plan& plan, CheckpointFolder& fold
   {
     const auto freeing = timetable.time("freeing memory and scratch");
     work.release();
+    shift.reset();  // its queues had to outlive what used them
     const auto saving = timetable.time("checkpoints");
     ledger.close();
   }

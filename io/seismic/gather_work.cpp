@@ -50,9 +50,9 @@ bool GatherWork::is_intact(const hdf5::Reader& piece, std::size_t shot) const {
   return !written || written == checksum_of(shot);
 }
 
-ShotWork::Save GatherWork::run(std::size_t shot, rtm::WorkDone& work) {
+ShotWork::Save GatherWork::run(std::size_t shot, const Worker& worker) {
   rtm::Gather gather{survey_.geometry(shot), survey_.time(shot), {}};
-  rtm::model_shot(problem_, plan_, gather, work, timetable_);
+  rtm::model_shot(problem_, plan_, gather, worker.done, worker.timetable);
   if (!problem_.crew.is_first()) return [](hdf5::Writer& /*piece*/) {};
   return [this, shot, gather = std::move(gather)](hdf5::Writer& piece) {
     segy::Writer file(OpenFile::for_updating(partial_), description_);

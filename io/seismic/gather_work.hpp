@@ -1,7 +1,6 @@
 // Modelling, as work for a batch.
 #pragma once
 
-#include "core/timetable.hpp"
 #include "io/seismic/checkpoint_folder.hpp"
 #include "io/seismic/planned_survey.hpp"
 #include "io/seismic/shot_work.hpp"
@@ -15,20 +14,19 @@ class GatherWork : public ShotWork {
  public:
   GatherWork(const rtm::Problem& problem, const rtm::Plan& plan, const PlannedSurvey& survey,
              segy::Description description, std::filesystem::path output,
-             const CheckpointFolder& folder, Timetable& timetable)
+             const CheckpointFolder& folder)
       : problem_(problem),
         plan_(plan),
         survey_(survey),
         description_(std::move(description)),
         output_(std::move(output)),
-        partial_(folder.gathers()),
-        timetable_(timetable) {}
+        partial_(folder.gathers()) {}
 
   [[nodiscard]] bool output_is_finished() const override;
   void begin() override;
   void go_on() const override;
   [[nodiscard]] bool is_intact(const hdf5::Reader& piece, std::size_t shot) const override;
-  Save run(std::size_t shot, rtm::WorkDone& work) override;
+  Save run(std::size_t shot, const Worker& worker) override;
   void flush() const override;
   void write_output(const Group& world, const Paths& pieces) override;
 
@@ -41,7 +39,6 @@ class GatherWork : public ShotWork {
   segy::Description description_;
   std::filesystem::path output_;
   std::filesystem::path partial_;
-  Timetable& timetable_;
 };
 
 }  // namespace lilliput::io

@@ -11,19 +11,22 @@ bool ImageWork::is_intact(const hdf5::Reader& piece, std::size_t /*shot*/) const
   return shot_image_is_intact(piece, bins_.count);
 }
 
-ShotWork::Save ImageWork::run(std::size_t shot, rtm::WorkDone& work) {
-  if (!migration_) {
-    migration_.emplace(problem_, imaging_.options, plan_, scratch_.emplace(imaging_.scratch), work,
-                       timetable_);
+ShotWork::Save ImageWork::run(std::size_t shot, const Worker& worker) {
+  std::optional<rtm::Migration>& migration = migrations_[worker.index];
+  if (!migration) {
+    migration.emplace(problem_, imaging_.options, plan_, scratch_.value(), worker.done,
+                      worker.timetable);
   }
-  const auto reading = timetable_.time("reading gathers");
-  rtm::ShotImage image = migration_->image_of(gathers_.read(shot));
-  traffic_ = migration_->traffic();
+  const auto reading = worker.timetable.time("reading gathers");
+  rtm::ShotImage image = migration->image_of(gathers_.read(shot));
   return [image = std::move(image)](hdf5::Writer& piece) { save_shot_image(image, piece); };
 }
 
 void ImageWork::release() {
-  migration_.reset();
+  for (std::optional<rtm::Migration>& migration : migrations_) {
+    if (migration) traffic_ += migration->traffic();
+    migration.reset();
+  }
   scratch_.reset();
 }
 

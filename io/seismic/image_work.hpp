@@ -2,8 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "io/job/seismic_job.hpp"
+#include "io/seismic/recorded_survey.hpp"
 #include "io/seismic/scratch_file.hpp"
 #include "io/seismic/shot_work.hpp"
 #include "physics/rtm/migration.hpp"
@@ -16,24 +18,25 @@ namespace lilliput::io {
 class ImageWork : public ShotWork {
  public:
   ImageWork(const rtm::Problem& problem, const rtm::Plan& plan, const Imaging& imaging,
-            const ImageFacts& facts, rtm::GatherSource& gathers, Timetable& timetable)
+            const ImageFacts& facts, RecordedSurvey& gathers)
       : problem_(problem),
         plan_(plan),
         imaging_(imaging),
         facts_(facts),
         gathers_(gathers),
-        timetable_(timetable),
-        bins_(imaging.options) {}
+        bins_(imaging.options),
+        scratch_(std::in_place, imaging.scratch),
+        migrations_(plan.shots_at_once) {}
 
   [[nodiscard]] bool output_is_finished() const override;
   [[nodiscard]] bool is_intact(const hdf5::Reader& piece, std::size_t shot) const override;
-  Save run(std::size_t shot, rtm::WorkDone& work) override;
+  Save run(std::size_t shot, const Worker& worker) override;
   void release() override;
   void merge(const Paths& pieces, hdf5::Writer& sum,
              const std::atomic<bool>& is_cancelled) const override;
   void write_output(const Group& world, const Paths& pieces) override;
 
-  /// This rank's.
+  /// This rank's, after `release`.
   [[nodiscard]] const rtm::SnapshotTraffic& traffic() const { return traffic_; }
 
  private:
@@ -44,11 +47,10 @@ class ImageWork : public ShotWork {
   const rtm::Plan& plan_;
   const Imaging& imaging_;
   const ImageFacts& facts_;
-  rtm::GatherSource& gathers_;
-  Timetable& timetable_;
+  RecordedSurvey& gathers_;
   rtm::Bins bins_;
   std::optional<ScratchFile> scratch_;
-  std::optional<rtm::Migration> migration_;
+  std::vector<std::optional<rtm::Migration>> migrations_;  ///< by worker
   rtm::SnapshotTraffic traffic_;
 };
 

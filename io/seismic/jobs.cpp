@@ -80,7 +80,7 @@ Fingerprint fingerprint_of(const JobFile& job, std::string_view other_section,
   Fingerprint fingerprint;
   job.root().add_to(fingerprint,
                     {other_section, "data.shots", "solver.memory_gib", "solver.ranks_per_shot",
-                     "image.output", "image.scratch", "image.snapshots"});
+                     "solver.shots_at_once", "image.output", "image.scratch", "image.snapshots"});
   const rtm::EarthModel& earth = problem.earth;
   for (const auto member : rtm::earth_properties) {
     if (!(earth.*member).varies()) continue;
@@ -186,7 +186,7 @@ void run_modelling(const JobRequest& request) {
   log_plan(problem, setting.frame, survey.counts(), plan, {bytes, 0}, request.ranks);
   if (request.dry_run) return;
 
-  GatherWork work(problem, plan, survey, traces, output.path(), folder, timetable);
+  GatherWork work(problem, plan, survey, traces, output.path(), folder);
   const Batch batch{"modelling", request.ranks, problem.crew, request.resume};
   log_ending(run_batch(batch, plan, folder, work, timetable), {output.path()}, timetable);
 }
@@ -223,7 +223,7 @@ void run_migration(const JobRequest& request) {
   fingerprint.add(survey.fingerprint());
   facts.fingerprint = fingerprint.value();
   CheckpointFolder folder(imaging.output, facts.fingerprint);
-  ImageWork work(problem, plan, imaging, facts, survey, timetable);
+  ImageWork work(problem, plan, imaging, facts, survey);
   const Batch batch{"migrating", request.ranks, problem.crew, request.resume};
   const bool has_run = run_batch(batch, plan, folder, work, timetable);
   log_traffic(work.traffic());

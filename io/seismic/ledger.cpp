@@ -26,12 +26,19 @@ Ledger::Ledger(const CheckpointFolder& folder, const ShotWork& work, Group crew,
                std::vector<Piece> inherited)
     : folder_(folder), work_(work), crew_(std::move(crew)), pieces_(std::move(inherited)) {}
 
-void Ledger::record(std::int64_t shot, ShotWork::Save save, double seconds) {
-  const Result& result = unsaved_.emplace_back(Result{
-      {shot, crew_.index(), crew_.count()}, std::move(save), seconds > seconds_worth_flushing});
-  ++shots_recorded_;
+void Ledger::record(std::vector<FinishedShot> shots) {
+  std::vector<const Result*> results;
+  for (FinishedShot& each : shots) {
+    results.push_back(&unsaved_.emplace_back(Result{{each.shot, crew_.index(), crew_.count()},
+                                                    std::move(each.save),
+                                                    each.seconds > seconds_worth_flushing}));
+    ++shots_recorded_;
+  }
   await_saving();
-  saving_ = pool_.submit([this, &result](int /*thread*/) { write(result); });
+  saving_count_ = results.size();
+  saving_ = pool_.submit([this, results](int /*thread*/) {
+    for (const Result* result : results) write(*result);
+  });
 
   crew_.barrier();  // a sum may hold only shots of which the other ranks have saved their shares
   if (merging_.valid() && has_ended(merging_)) await_merging();
@@ -68,8 +75,8 @@ void Ledger::write(const Result& result) const {
 void Ledger::await_saving() {
   if (!saving_.valid()) return;
   saving_.get();
-  pieces_.push_back({unsaved_.front().share, false});
-  unsaved_.pop_front();
+  for (; saving_count_ > 0; --saving_count_, unsaved_.pop_front())
+    pieces_.push_back({unsaved_.front().share, false});
 }
 
 // Merging rewrites the largest piece, so it waits until the others make up for that.

@@ -22,8 +22,8 @@ class Ledger {
          std::vector<Piece> inherited);
   ~Ledger() { is_cancelled_ = true; }
 
-  /// Collective over the crew. Waits until the shot before is saved. `seconds` is what this took.
-  void record(std::int64_t shot, ShotWork::Save save, double seconds);
+  /// Collective over the crew. Waits until the shots before are saved.
+  void record(std::vector<FinishedShot> shots);
   /// Throws if saving has failed.
   void check();
   /// Gives up any merging, and returns when every shot is saved. Tries again one that failed.
@@ -53,6 +53,7 @@ class Ledger {
   std::deque<Result> unsaved_;
   std::vector<Piece> pieces_;          ///< oldest first
   std::vector<std::uintmax_t> sizes_;  ///< of the first pieces' files
+  std::size_t saving_count_ = 0;       ///< of the first that are unsaved
   std::size_t merging_count_ = 0;      ///< of the first pieces
   std::size_t least_to_merge_ = few_pieces;
   std::future<void> saving_;

@@ -57,6 +57,7 @@ void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCou
           left_out(traces));
   log_row("each shot", "up to {} nodes with absorbing layers, and {} steps",
           fmt::join(shape_of(largest), " x "), plan.steps);
+  if (plan.shots_at_once > 1) log_row("at once", "{} shots, side by side", plan.shots_at_once);
   log_row("step", "{:.4g} ms, stable up to {:.4g} ms; order {} in space", plan.dt * 1000,
           plan.stable_dt * 1000, problem.solver.order);
   log_row("sampling", "{:.1f} points per wavelength at {:.1f} Hz", plan.points_per_wavelength,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/group.hpp"
+#include "core/timetable.hpp"
 #include "io/hdf5/file.hpp"
 #include "physics/rtm/work_done.hpp"
 
@@ -22,6 +23,12 @@ class ShotWork {
   /// Puts what a rank has of a shot's result in a piece of the checkpoint, or beside it.
   using Save = std::function<void(hdf5::Writer& piece)>;
 
+  struct Worker {
+    int index;  ///< below the plan's `shots_at_once`
+    rtm::WorkDone& done;
+    Timetable& timetable;
+  };
+
   virtual ~ShotWork() = default;
 
   // On the first rank, before the shots.
@@ -32,8 +39,8 @@ class ShotWork {
   /// Whether all that was saved with one shot's piece has reached the disk.
   [[nodiscard]] virtual bool is_intact(const hdf5::Reader& piece, std::size_t shot) const = 0;
 
-  /// Collective over the crew.
-  virtual Save run(std::size_t shot, rtm::WorkDone& work) = 0;
+  /// Collective over the crew. Workers call it side by side, each on its own thread.
+  virtual Save run(std::size_t shot, const Worker& worker) = 0;
   /// Frees the memory and scratch that shots need. No more will be run.
   virtual void release() {}
 
@@ -46,6 +53,12 @@ class ShotWork {
 
   /// Collective. The pieces hold every shot once.
   virtual void write_output(const Group& world, const Paths& pieces) = 0;
+};
+
+struct FinishedShot {
+  std::int64_t shot;
+  ShotWork::Save save;
+  double seconds;
 };
 
 }  // namespace lilliput::io

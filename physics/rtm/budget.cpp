@@ -14,7 +14,9 @@
 #include "physics/rtm/offset_classes.hpp"
 #include "physics/rtm/reach.hpp"
 #include "physics/rtm/sizes.hpp"
+#include "platforms/cores.hpp"
 #include "platforms/machine.hpp"
+#include "platforms/side_by_side.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -146,10 +148,39 @@ double updates_per_second(Physics physics) {
   return (has_gpu() ? 1.1e9 : 0.35e9 * std::sqrt(describe_cpu().lanes)) * parallel_units() / cost;
 }
 
+/// A step of one shot loses a fixed time in launches, or in the meeting of threads. Shots side by
+/// side lose the idle workers of the last round, and on a host the caches that they would share.
+int best_shots_at_once(const Problem& problem, const Needs& needs, const Plan& plan) {
+  const auto shots = static_cast<int>(divide_up(plan.shots, problem.ranks_on_node));
+  const int threads = SideBySide::most_workers();
+  const double step_seconds = needs.forward_updates / static_cast<double>(plan.shots * plan.steps) /
+                              updates_per_second(problem.earth.physics);
+  if (has_gpu()) return step_seconds < 10e-6 ? std::min({shots, threads, 8}) : 1;
+  const double divided = step_seconds / (step_seconds + 0.75e-6 * threads);
+  const bool fits_cache = needs.state <= static_cast<Bytes>(own_cache_bytes());
+  const double apart = (fits_cache ? 0.9 : 0.6) * shots / round_up(shots, threads);
+  return apart > divided ? std::min(shots, threads) : 1;
+}
+
+/// Only shots that need no other rank and no file, and that leave half of the room free.
+void choose_shots_at_once(const Problem& problem, const Needs& needs, const Room& room,
+                          Plan& plan) {
+  if (problem.crew.count() > 1 || plan.snapshot_ring > 0 || !is_loaded(problem.earth)) return;
+  const Bytes device = needs.device + plan.device_bytes;
+  const Bytes fitting = has_gpu() ? std::min(room.on_device / device, room.on_host / needs.host)
+                                  : room.on_device / (device + needs.host);
+  const Bytes wanted =
+      problem.solver.shots_at_once.value_or(best_shots_at_once(problem, needs, plan));
+  plan.shots_at_once = static_cast<int>(
+      std::max<Bytes>(std::min<Bytes>({wanted, fitting / 2, plan.shots,
+                                       static_cast<Bytes>(SideBySide::most_workers())}),
+                      1));
+}
+
 void add_totals(const Problem& problem, const Needs& needs, Plan& plan) {
   const EarthModel& earth = problem.earth;
-  plan.device_bytes += needs.device;
-  plan.host_bytes += needs.host;
+  plan.device_bytes = (plan.device_bytes + needs.device) * plan.shots_at_once;
+  plan.host_bytes += needs.host * plan.shots_at_once;
   for (const auto property : earth_properties)
     plan.host_bytes += (earth.*property).values.size() * sizeof(float);
   plan.cell_updates += needs.forward_updates + needs.backward_updates;
@@ -253,7 +284,7 @@ void choose_snapshots(SnapshotMode asked, const Keeping& keeping, Plan& plan) {
 
 void budget_modelling(const Problem& problem, const Survey& survey, Plan& plan) {
   const Needs needs = add_shots(problem, nullptr, survey, plan);
-  [[maybe_unused]] const Room room(problem, needs);
+  choose_shots_at_once(problem, needs, Room(problem, needs), plan);
   add_totals(problem, needs, plan);
 }
 
@@ -263,10 +294,10 @@ void budget_migration(const Problem& problem, const ImageOptions& options, const
   // A slab of a sum, and one of what is being added to it.
   const Index slab = slabs_of(all_nodes(problem.earth.grid)).front().cells();
   needs.host += slab * 2 * 2 * sizeof(std::int64_t);
-  choose_snapshots(options.snapshots,
-                   Keeping(needs, Room(problem, needs),
-                           least_in(problem.crew, scratch.free_bytes() / problem.ranks_on_node)),
-                   plan);
+  const Room room(problem, needs);
+  const Bytes disk = least_in(problem.crew, scratch.free_bytes() / problem.ranks_on_node);
+  choose_snapshots(options.snapshots, Keeping(needs, room, disk), plan);
+  choose_shots_at_once(problem, needs, room, plan);
   add_totals(problem, needs, plan);
 }
 

@@ -23,11 +23,14 @@ void load(EarthModel& earth) {
   }
 }
 
+bool is_loaded(const EarthModel& earth) {
+  return std::none_of(earth_properties.begin(), earth_properties.end(),
+                      [&](auto member) { return static_cast<bool>((earth.*member).stored); });
+}
+
 void for_each_slab(const EarthModel& earth,
                    const std::function<void(const EarthModel& slab, int first_x)>& visit) {
-  const auto is_stored = [&](auto member) { return static_cast<bool>((earth.*member).stored); };
-  if (std::none_of(earth_properties.begin(), earth_properties.end(), is_stored))
-    return visit(earth, 0);
+  if (is_loaded(earth)) return visit(earth, 0);
 
   EarthModel slab;
   slab.grid = earth.grid;

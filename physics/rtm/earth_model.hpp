@@ -48,6 +48,7 @@ inline constexpr std::array earth_properties{&EarthModel::vp, &EarthModel::epsil
 
 /// Reads the stored properties into memory.
 void load(EarthModel& earth);
+bool is_loaded(const EarthModel& earth);
 
 /// Shows the model in order as smaller ones that are in memory, each with the x at which it starts.
 void for_each_slab(const EarthModel& earth,

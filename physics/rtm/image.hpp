@@ -14,6 +14,13 @@ struct SnapshotTraffic {
   std::uint64_t stored_bytes = 0;  ///< after compression
   std::uint64_t disk_bytes = 0;    ///< written to scratch
   double stalled_seconds = 0;      ///< that the kernels waited for storage
+
+  void operator+=(const SnapshotTraffic& more) {
+    raw_bytes += more.raw_bytes;
+    stored_bytes += more.stored_bytes;
+    disk_bytes += more.disk_bytes;
+    stalled_seconds += more.stalled_seconds;
+  }
 };
 
 /// One rank's part of what one shot adds to a migration's sums.

@@ -152,7 +152,7 @@ class Migration::OnDevice {
   const Plan& plan_;
   Timetable& timetable_;
   WorkDone& work_;
-  Exec exec_;
+  Exec exec_ = own_queue();
   Snapshots snapshots_;
 };
 

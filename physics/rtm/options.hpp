@@ -17,6 +17,8 @@ struct SolverOptions {
   std::optional<double> aperture;
   /// Bytes of the device's memory that the job may take. By default, most of what is free.
   std::optional<std::size_t> memory;
+  /// The most shots that a rank runs side by side. By default, several only if they are small.
+  std::optional<int> shots_at_once;
 };
 
 enum class SnapshotMode : std::uint8_t { automatic, memory, disk, recompute };

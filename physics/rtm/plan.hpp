@@ -35,9 +35,10 @@ struct Plan {
   double points_per_wavelength = 0;  ///< at `top_frequency` and the slowest speed
   std::size_t clamped_cells = 0;     ///< where delta was lowered to epsilon
   std::size_t shots = 0;
-  std::int64_t steps = 0;        ///< of the longest shot
-  Index3 largest_grid{};         ///< of any shot: its aperture and absorbing layers
-  double cell_updates = 0;       ///< over the whole job, without the cells that are skipped
+  int shots_at_once = 1;    ///< that a rank should run side by side; the bytes below are for all
+  std::int64_t steps = 0;   ///< of the longest shot
+  Index3 largest_grid{};    ///< of any shot: its aperture and absorbing layers
+  double cell_updates = 0;  ///< over the whole job, without the cells that are skipped
   std::size_t device_bytes = 0;  ///< the most that is held at once
   std::size_t host_bytes = 0;
   std::uint64_t disk_bytes = 0;  ///< scratch

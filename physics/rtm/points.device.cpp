@@ -4,12 +4,15 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/host_loop.hpp"
+#include "core/large_vector.hpp"
 #include "physics/rtm/formulas.hpp"
 
 namespace lilliput::rtm {
 namespace {
 
 constexpr int width = footprint_width;
+constexpr int batch_levels = 16;
 
 /// Shifts as a vector's lanes do; C++17 leaves that undefined for a negative int.
 struct CellCode {
@@ -66,16 +69,41 @@ float peak_of(const std::vector<float>& values) {
 std::vector<float> transposed(const std::vector<float>& values, Index rows) {
   constexpr Index tile = 16;  // rows, so that each cache line is written at once
   const Index columns = static_cast<Index>(values.size()) / rows;
-  std::vector<float> result(values.size());
-  for_each_on_host("rtm::points::transpose", divide_up(rows, tile), [&](Index n) {
-    const Index last = std::min(rows, (n + 1) * tile);
-    for (Index column = 0; column < columns; ++column) {
-      for (Index row = n * tile; row < last; ++row)
-        result[column * rows + row] = values[row * columns + column];
+  std::vector<float> result = large_vector<float>(values.size());
+  for_each_run_on_host("rtm::points::transpose", rows, [&](Index from, Index to) {
+    for (Index first = from; first < to; first += tile) {
+      for (Index column = 0; column < columns; ++column) {
+        for (Index row = first; row < std::min(to, first + tile); ++row)
+          result[column * rows + row] = values[row * columns + column];
+      }
     }
   });
   return result;
 }
+
+/// What some points add to the cells of a run, at `Levels` levels that lie side by side.
+/// It rounds alike for any number of them, as ranks may choose differently.
+template <int Levels>
+struct RunSums {
+  float values[width][Levels] = {};
+
+  LILLIPUT_INLINE void add(const Runs::Term* terms, const Runs::Slice* slices,
+                           const float* amplitudes, Index point_stride) {
+    // Given a count, GCC vectorises this loop across terms, which is four times slower.
+    for (;; ++terms) {
+      const Runs::Term term = *terms;
+      const Runs::Slice slice = slices[term.slice];
+      const float* const own = amplitudes + (term.slice >> 1) * point_stride;
+      LILLIPUT_UNROLL
+      for (int k = 0; k < width; ++k) {
+        for (int level = 0; level < Levels; ++level)
+          values[k][level] =
+              fma(term.lateral_weight * own[level], slice.weights[k], values[k][level]);
+      }
+      if (term.is_last) break;
+    }
+  }
+};
 
 /// What a point source's delta function comes to, in the kernels' unit of length.
 double source_density(const Grid& grid) {
@@ -90,19 +118,23 @@ Resampling wavelet_resampling(const Plan& plan) {
   return how;
 }
 
-LILLIPUT_INLINE float sample(const Footprint& point, const Layout& layout, bool has_y,
-                             const float* field) {
-  const int first_row = has_y ? 0 : footprint_radius - 1;
-  const int last_row = has_y ? width : footprint_radius;
+/// From `Rows` rows along y: all, or in 2-D the one that has weight.
+template <int Rows>
+LILLIPUT_INLINE float sample(const Footprint& point, const Layout& layout, const float* field) {
+  constexpr int first_row = Rows == width ? 0 : footprint_radius - 1;
   const float* const corner =
       field + layout.offset(point.first[x_axis], point.first[y_axis], point.first[z_axis]);
   float columns[width] = {};
+  LILLIPUT_NO_UNROLL
   for (int i = 0; i < width; ++i) {
     if (point.weights[x_axis][i] == 0) continue;
-    for (int j = first_row; j < last_row; ++j) {
-      const float weight = point.weights[x_axis][i] * point.weights[y_axis][j];
-      const float* const row = corner + layout.offset(i, j, 0);
-      for (int k = 0; k < width; ++k) columns[k] += weight * row[k];
+    LILLIPUT_INDEPENDENT
+    for (int k = 0; k < width; ++k) {
+      float in_plane = 0;
+      LILLIPUT_UNROLL
+      for (int j = first_row; j < first_row + Rows; ++j)
+        in_plane += point.weights[y_axis][j] * corner[layout.offset(i, j, k)];
+      columns[k] += point.weights[x_axis][i] * in_plane;
     }
   }
   float sum = 0;
@@ -114,7 +146,9 @@ LILLIPUT_INLINE float sample(const Footprint& point, const Layout& layout, bool 
 
 Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
                  const std::vector<float>& traces, Resampling how)
-    : layout_(propagator.domain.layout), count_(static_cast<Index>(points.size())) {
+    : layout_(propagator.domain.layout),
+      count_(static_cast<Index>(points.size())),
+      levels_(static_cast<int>(propagator.clock.every(1).samples)) {
   const Exec& exec = propagator.exec;
   const auto placed = footprints(propagator.domain, propagator.plan, points);
   const Runs runs(propagator.domain, placed);
@@ -130,8 +164,15 @@ Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
   how.warp = Resampling::Warp::into_steps;
   how.dt = propagator.clock.dt;
   how.gain /= size;
-  const std::vector<float> by_level = transposed(resample(traces, how), count_);
-  amplitudes_ = upload(exec, "rtm::points::amplitudes", by_level);
+  const std::vector<float> by_point = resample(traces, how);
+  constexpr std::size_t crowd = 24;  // terms to a run
+  if (levels_ < batch_levels || runs.terms.size() <= crowd * runs.starts.size()) {
+    amplitudes_ = upload(exec, "rtm::points::amplitudes", transposed(by_point, count_));
+    return;
+  }
+  amplitudes_ = upload(exec, "rtm::points::amplitudes", by_point);
+  batch_ = allocate<float>("rtm::points::batch",
+                           static_cast<Index>(starts_.size()) * batch_levels * width);
 }
 
 Emitter::Emitter(const Propagator& propagator, const Point& source)
@@ -153,29 +194,52 @@ void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& b
   const Runs::Term* const terms = terms_.data();
   const float* const gains = gains_.data();
   const float* const amplitudes = amplitudes_.data() + level * count_;
+  const float* const ready = batch_.size() > 0 ? batched_sums(exec, level) : nullptr;
   const Layout layout = layout_;
   for_each(
       exec, "rtm::points::emit", static_cast<Index>(starts_.size()), KOKKOS_LAMBDA(Index i) {
         const Runs::Start run = starts[i];
         if (holds(box, run.x, run.y, run.z) != inside) return;
-        float sums[width] = {};
-        // Given a count, GCC vectorises this loop across terms, which is four times slower.
-        for (Index n = run.first_term;; ++n) {
-          const Runs::Term term = terms[n];
-          const Runs::Slice slice = slices[term.slice];
-          const float amplitude = term.lateral_weight * amplitudes[term.slice >> 1];
-          for (int k = 0; k < width; ++k) sums[k] += amplitude * slice.weights[k];
-          if (term.is_last) break;
-        }
+        RunSums<1> sums;
+        if (ready == nullptr) sums.add(terms + run.first_term, slices, amplitudes, 1);
+        for (int k = 0; k < width && ready != nullptr; ++k)
+          sums.values[k][0] = ready[i * width + k];
         const Index at = layout.offset(run.x, run.y, run.z);
         for (int field = 0; field < (q != nullptr ? 2 : 1); ++field) {
           float* const cells = (field == 0 ? p : q) + at;
           float updated[width];
           for (int k = 0; k < width; ++k)
-            updated[k] = cells[k] + gains[(2 * i + field) * width + k] * sums[k];
+            updated[k] = cells[k] + gains[(2 * i + field) * width + k] * sums.values[k][0];
           for (int k = 0; k < width; ++k) cells[k] = updated[k];
         }
       });
+}
+
+const float* Emitter::batched_sums(const Exec& exec, int level) const {
+  constexpr int together = on_gpu ? 1 : batch_levels;
+  constexpr int threads_per_run = batch_levels / together;
+  const auto runs = static_cast<Index>(starts_.size());
+  float* const batch = batch_.data();
+  if (level < batch_start_ || level - batch_start_ >= batch_levels) {
+    batch_start_ = min(round_down(level, batch_levels), levels_ - batch_levels);
+    const Runs::Slice* const slices = slices_.data();
+    const Runs::Start* const starts = starts_.data();
+    const Runs::Term* const terms = terms_.data();
+    const float* const amplitudes = amplitudes_.data() + batch_start_;
+    const int levels = levels_;
+    for_each(
+        exec, "rtm::points::batch", runs * threads_per_run, KOKKOS_LAMBDA(Index i) {
+          const Index run = i / threads_per_run;
+          const Index first = i % threads_per_run;
+          RunSums<together> sums;
+          sums.add(terms + starts[run].first_term, slices, amplitudes + first, levels);
+          for (int n = 0; n < together; ++n) {
+            for (int k = 0; k < width; ++k)
+              batch[((first + n) * runs + run) * width + k] = sums.values[k][n];
+          }
+        });
+  }
+  return batch + (level - batch_start_) * runs * width;
 }
 
 Recorder::Recorder(const Propagator& propagator, const std::vector<Point>& points)
@@ -206,7 +270,10 @@ void Recorder::record(int level, const float* p) const {
   const bool has_y = propagator_.step.has_y;
   for_each(
       propagator_.exec, "rtm::points::record", static_cast<Index>(footprints_.size()),
-      KOKKOS_LAMBDA(Index i) { samples[i * length] = sample(points[i], layout, has_y, p); });
+      KOKKOS_LAMBDA(Index i) {
+        samples[i * length] =
+            has_y ? sample<width>(points[i], layout, p) : sample<1>(points[i], layout, p);
+      });
 }
 
 std::vector<float> Recorder::traces(const TimeAxis& time, double unit) const {

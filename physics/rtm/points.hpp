@@ -26,16 +26,25 @@ class Emitter {
   /// Pascals for a unit of the wavefield. Traces are scaled to about 1, whatever their own unit.
   [[nodiscard]] double unit() const { return unit_; }
 
+  // nvcc wants the functions that hold kernels public.
+  /// Gives the sums of all runs at a level, which it makes for a batch of levels at a time.
+  const float* batched_sums(const Exec& exec, int level) const;
+
  private:
   Layout layout_;
   Index count_;
+  int levels_;
   double unit_ = 0;
   int last_level_ = std::numeric_limits<int>::max();  ///< at which it emits
   Array<Runs::Slice> slices_;
   Array<Runs::Start> starts_;
   Array<Runs::Term> terms_;
   Array<float> gains_;       ///< for each run, those of p and then of q
-  Array<float> amplitudes_;  ///< level by level
+  Array<float> amplitudes_;  ///< level by level, or point by point if there is a batch
+
+  // Where points crowd, reading their terms at every step would take longer than the step.
+  Array<float> batch_;  ///< level by level; or empty
+  mutable int batch_start_ = std::numeric_limits<int>::max();
 };
 
 /// Points that listen, once in each stride of the clock.

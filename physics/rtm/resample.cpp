@@ -6,6 +6,7 @@
 #include <complex>
 
 #include "core/host_loop.hpp"
+#include "core/large_vector.hpp"
 #include "platforms/signal_fft.hpp"
 
 namespace lilliput::rtm {
@@ -153,7 +154,7 @@ double stepped_frequency(double frequency, double dt) {
 std::vector<float> resample(const std::vector<float>& traces, const Resampling& how) {
   const Resampler resampler(how);
   const std::size_t count = traces.size() / how.from.samples;
-  std::vector<float> result(count * how.to.samples);
+  std::vector<float> result = large_vector<float>(count * how.to.samples);
   for_each_run_on_host("rtm::resample", static_cast<Index>(count), [&](Index first, Index last) {
     resampler.apply(&traces[first * how.from.samples], &result[first * how.to.samples],
                     last - first);

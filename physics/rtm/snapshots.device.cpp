@@ -7,8 +7,8 @@ namespace {
 
 /// Turns each block's count of words into its place, and waits for the total.
 std::uint32_t place_blocks(const Exec& exec, BlockHeader* headers, int count) {
-  Kokkos::parallel_scan(
-      "rtm::snapshots::place", Kokkos::RangePolicy<Exec>(exec, 0, count + 1),
+  for_each_with_running_sum<std::uint32_t>(
+      exec, "rtm::snapshots::place", count + 1,
       KOKKOS_LAMBDA(int block, std::uint32_t& before, bool final) {
         const std::uint32_t words = block < count ? headers[block].first_word : 0;
         if (final) headers[block].first_word = before;

@@ -34,11 +34,18 @@ void use_one_cache_split(bool one) {
         "split its cache");
 }
 
-int parallel_units() {
+int device_in_use() {
   int device = 0;
-  int count = 0;
   check(cudaGetDevice(&device), "name the GPU in use");
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device), "describe a GPU");
+  return device;
+}
+
+void use_device(int device) { check(cudaSetDevice(device), "choose a GPU"); }
+
+int parallel_units() {
+  int count = 0;
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device_in_use()),
+        "describe a GPU");
   return count;
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "platforms/host/fibers.hpp"
+#include "platforms/host_threads.hpp"
 #include "platforms/kokkos.hpp"
 
 namespace lilliput {
@@ -73,13 +74,16 @@ void store_once(T* address, const T& value) {
 }
 
 template <int Threads, int BlocksPerMultiprocessor, class Shared, class Kernel>
-void for_each_block(const Exec& exec, const std::string& label, int blocks, const Kernel& kernel) {
+void for_each_block(const Exec& /*exec*/, const std::string& label, int blocks,
+                    const Kernel& kernel) {
   static_assert(Threads % warp::size == 0 && sizeof(Shared) <= 45 * std::size_t{1024},
                 "Kokkos takes the rest of a block's 48 KiB");
-  Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec>(exec, 0, blocks), [=](int index) {
+  share_among_threads(label, blocks, [&](Index first, Index end) {
     const auto shared = std::make_unique<Shared>();
-    std::memset(static_cast<void*>(shared.get()), 0xff, sizeof(Shared));  // NaN until written
-    fibers::run_block(Threads, [&](int thread) { kernel(Block{index, thread}, *shared); });
+    for (auto index = static_cast<int>(first); index < end; ++index) {
+      std::memset(static_cast<void*>(shared.get()), 0xff, sizeof(Shared));  // NaN until written
+      fibers::run_block(Threads, [&](int thread) { kernel(Block{index, thread}, *shared); });
+    }
   });
 }
 

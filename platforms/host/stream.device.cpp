@@ -3,21 +3,22 @@
 #include <cstring>
 #include <utility>
 
+#include "platforms/host_threads.hpp"
+
 namespace lilliput {
 
 Stream::Stream(Priority /*priority*/) {}
 
-void copy_bytes(const Exec& exec, void* to, const void* from, std::size_t size) {
-  constexpr std::size_t piece = std::size_t{1} << 18;
-  const auto copy_piece = [=](std::size_t i) {
-    std::memcpy(static_cast<char*>(to) + i * piece, static_cast<const char*>(from) + i * piece,
-                min(piece, size - i * piece));
+void copy_bytes(const Exec& /*exec*/, void* to, const void* from, std::size_t size) {
+  constexpr std::size_t worth_sharing = std::size_t{1} << 18;
+  const auto copy_run = [=](Index first, Index end) {
+    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first,
+                end - first);
   };
-  if (size > piece) {
-    Kokkos::parallel_for("platforms::stream::copy",
-                         Kokkos::RangePolicy<Exec>(exec, 0, divide_up(size, piece)), copy_piece);
+  if (size > worth_sharing) {
+    share_among_threads("platforms::stream::copy", static_cast<Index>(size), copy_run);
   } else if (size > 0) {
-    copy_piece(0);
+    copy_run(0, static_cast<Index>(size));
   }
 }
 

@@ -18,8 +18,9 @@ class LongJob : public SeismicScene {
   explicit LongJob(const std::string& verb)
       : output(verb == "model" ? "shots.sgy" : "image.h5"),
         checkpoint(box / (output + ".checkpoint")) {
-    const std::string survey = set({"survey.sources={first=[20, 20], step=[4, 0], count=120}",
-                                    "image.illumination=true", "image.offsets=[0, 200, 600]"});
+    const std::string survey =
+        set({"survey.sources={first=[20, 20], step=[4, 0], count=120}", "image.illumination=true",
+             "image.offsets=[0, 200, 600]", "solver.shots_at_once=3"});
     command = verb + " job.toml" + survey +
               (verb == "model" ? "" : set({"data.records={first=1, step=4}"}));
     if (verb != "model") run("model job.toml" + survey);
@@ -86,6 +87,22 @@ TEST_CASE("Any number of ranks gives the same bytes", "[seismic][batch][long]") 
       CHECK((scene.box.read(output) == alone));
     }
   }
+}
+
+TEST_CASE("Shots side by side give the same bytes, across a stop too", "[seismic][batch][long]") {
+  const LongJob job(GENERATE("model", "migrate"));
+  const std::string threads = "OMP_WAIT_POLICY=passive OMP_NUM_THREADS=4";
+  job.stop_midway();
+  CHECK_THAT(job.run(job.command + " --resume", threads), Contains("3 shots, side by side"));
+  CHECK(job.is_whole());
+
+  remove(job.box / job.output);
+  const int status =
+      job.attempt(fmt::format("{} --max-time {}", job.command, 0.3 + job.seconds / 8), threads)
+          .status;
+  CHECK((status == 0 || status == 3));
+  job.run(job.command + " --resume", on_ranks(2) + " env " + threads);
+  CHECK(job.is_whole());
 }
 
 TEST_CASE("Crews that share a grid give the same values, across a stop too",

@@ -21,6 +21,20 @@ std::int64_t pool(const std::vector<float>& values) {
   return download(exec, total)[0];
 }
 
+std::vector<int> triangle_numbers(int count) {
+  const Exec exec = own_queue();
+  const Array<int> array = zeros<int>(exec, "test::numbers", count);
+  int* const numbers = array.data();
+  for_each(
+      exec, "test::count", count, KOKKOS_LAMBDA(Index i) { numbers[i] = static_cast<int>(i); });
+  for_each_with_running_sum<int>(
+      exec, "test::sum", count, KOKKOS_LAMBDA(int i, int& sum, bool is_final) {
+        sum += numbers[i];
+        if (is_final) numbers[i] = sum;
+      });
+  return download(exec, array);
+}
+
 TEST_CASE("A fixed-point sum is the same in any order, and nearly exact", "[fixed point]") {
   std::mt19937 random(5);
   std::normal_distribution<float> normal(0, 100);
@@ -39,10 +53,15 @@ TEST_CASE("Opposite terms cancel, even after their sum has wrapped round", "[fix
   CHECK(pool({large, large, 1e-12F, 0.25F, -large, -large, -1e-12F}) == std::int64_t{1} << 38);
 }
 
-TEST_CASE("Host threads take each piece of work once", "[launch]") {
-  std::vector<int> visits(101);
-  for_each_on_host("test::visit", 101, [&](Index i) { ++visits[i]; });
-  CHECK(visits == std::vector<int>(101, 1));
+TEST_CASE("Workers side by side run their own kernels and sums", "[launch]") {
+  const int workers = std::min(SideBySide::most_workers(), 3);
+  std::vector<std::vector<int>> results(workers);
+  SideBySide(workers).run(workers,
+                          [&](int worker) { results[worker] = triangle_numbers(1000 + worker); });
+  for (int worker = 0; worker < workers; ++worker) {
+    REQUIRE(results[worker].size() == 1000U + worker);
+    for (int n = 0; n < 1000 + worker; ++n) REQUIRE(results[worker][n] == n * (n + 1) / 2);
+  }
 }
 
 }  // namespace

@@ -133,8 +133,8 @@ void WaterOrder::find_sources(const PairList& list, const Control* control) cons
   const int* const waters = waters_;
   const int* const slot_atoms = list.slot_atoms;
   int* const sources = sources_;
-  Kokkos::parallel_scan(
-      "md::water_order::find_sources", Kokkos::RangePolicy<Exec>(exec_, 0, list.slot_count()),
+  for_each_with_running_sum<int>(
+      exec_, "md::water_order::find_sources", list.slot_count(),
       KOKKOS_LAMBDA(int slot, int& before, bool is_final) {
         if (slot >= control->cluster_count * cluster_size || waters[slot_atoms[slot]] < 0) return;
         if (is_final) sources[before] = waters[slot_atoms[slot]];

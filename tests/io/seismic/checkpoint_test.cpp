@@ -40,7 +40,7 @@ class IdleWork final : public ShotWork {
  public:
   [[nodiscard]] bool output_is_finished() const override { return false; }
   [[nodiscard]] bool is_intact(const hdf5::Reader&, std::size_t) const override { return true; }
-  Save run(std::size_t, rtm::WorkDone&) override { return {}; }
+  Save run(std::size_t, const Worker&) override { return {}; }
   void write_output(const Group&, const Paths&) override {}
 };
 
@@ -74,8 +74,7 @@ TEST_CASE_METHOD(Folder, "A shot is saved before the next ends, and pieces are m
   Shots shots(140);
   std::iota(shots.begin(), shots.end(), 0);
   for (const std::int64_t shot : shots) {
-    ledger.record(
-        shot, [](hdf5::Writer&) {}, 0);
+    ledger.record({{shot, [](hdf5::Writer&) {}, 0}});
     if (shot > 0 && shot < 60) REQUIRE(exists(folder.path_of({{shot - 1, 0, 1}, false})));
   }
   ledger.close();
@@ -91,11 +90,11 @@ TEST_CASE_METHOD(Folder, "A shot that met a full disk is saved when there is roo
   const auto save = [&](hdf5::Writer&) {
     if (is_full) throw RunError("disk", "it is full", "empty it");
   };
-  ledger.record(0, save, 0);
-  CHECK_THROWS_AS(ledger.record(2, save, 0), RunError);
+  ledger.record({{0, save, 0}, {4, save, 0}});
+  CHECK_THROWS_AS(ledger.record({{2, save, 0}}), RunError);
   is_full = false;
   ledger.close();
-  CHECK(recovered() == Shots{0, 2});
+  CHECK(recovered() == Shots{0, 2, 4});
 }
 
 }  // namespace

@@ -58,6 +58,19 @@ TEST_CASE("A reflector is imaged at its depth, with its sign and no phase shift"
         0.2 * trace[reflector_node]);
 }
 
+TEST_CASE("A crowd of silent receivers changes no bit of the image", "[rtm][migration]") {
+  Scene scene({19, 1, 22});
+  add_reflection(scene, 80, 1);
+  const Samples sparse = scene.migrate({}).stack;
+  Gather& gather = scene.survey.gathers.back();
+  const std::vector<Point> line = gather.geometry.receivers;
+  for (int copy = 0; copy < 20; ++copy)
+    gather.geometry.receivers.insert(gather.geometry.receivers.end(), line.begin(), line.end());
+  gather.samples.resize(21 * gather.samples.size());
+  REQUIRE(norm(sparse) > 0);
+  CHECK(scene.migrate({}).stack == sparse);
+}
+
 TEST_CASE("Without loss, every way of keeping snapshots gives the same bits", "[rtm][snapshots]") {
   Scene scene({19, 1, 22});
   if (GENERATE(false, true)) {
