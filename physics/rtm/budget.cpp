@@ -155,7 +155,7 @@ int best_shots_at_once(const Problem& problem, const Needs& needs, const Plan& p
   const int threads = SideBySide::most_workers();
   const double step_seconds = needs.forward_updates / static_cast<double>(plan.shots * plan.steps) /
                               updates_per_second(problem.earth.physics);
-  if (has_gpu()) return step_seconds < 10e-6 ? std::min({shots, threads, 8}) : 1;
+  if (has_gpu()) return step_seconds < 10e-6 ? std::min({shots, threads, 4}) : 1;
   const double divided = step_seconds / (step_seconds + 0.75e-6 * threads);
   const bool fits_cache = needs.state <= static_cast<Bytes>(own_cache_bytes());
   const double apart = (fits_cache ? 0.9 : 0.6) * shots / round_up(shots, threads);

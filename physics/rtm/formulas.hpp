@@ -93,9 +93,9 @@ struct Stored {
     }
   }
 
-  /// Needed only in another tile than before.
-  LILLIPUT_INLINE void read_scale(const Coefficient& property, Index tile) {
-    if constexpr (Format == Storage::fixed_point) floats = Lanes::load(property.tile_scales + tile);
+  LILLIPUT_INLINE void read_scale(const Coefficients& medium, const Cell& cell) {
+    if constexpr (Format == Storage::fixed_point)
+      floats = Lanes::load(medium.tile_scales + tile_of(medium, cell));
   }
 
   [[nodiscard]] LILLIPUT_INLINE Real decoded(const Coefficients& medium,
@@ -103,6 +103,7 @@ struct Stored {
     if (Format == Storage::floats) return floats;
     const auto code = Lanes::widen(codes);
     if (Format == Storage::fixed_point) return Real(code) * floats;
+    if (Format == Storage::levels) return Real(code) * Real(property.scale) + Real(property.offset);
     if (Format == Storage::fractions) return Real(code);
     return bit_cast<Real>((code << medium.shift) & medium.mask) * Real(property.scale) +
            Real(property.offset);
@@ -115,7 +116,7 @@ LILLIPUT_INLINE auto value_of(const Coefficients& medium, const Coefficient& pro
                               const Cell& cell) {
   Stored<Lanes, Format> stored;
   stored.template read<Once>(property, cell.at);
-  stored.read_scale(property, tile_of(medium, cell));
+  stored.read_scale(medium, cell);
   return stored.decoded(medium, property);
 }
 
@@ -123,27 +124,18 @@ LILLIPUT_INLINE auto value_of(const Coefficients& medium, const Coefficient& pro
 template <class Lanes, Storage Format>
 struct Coupling {
   typename Lanes::Real p_before, q_before;
-  Stored<Lanes, Format> courant, stretch, anellipticity;
+  Stored<Lanes, Format> courant;
+  Stored<Lanes, thomsen_storage<Format>> stretch, anellipticity;
   float friction_along_x;
 
-  LILLIPUT_INLINE void read_cells(const Step& step, const Cell& cell) {
+  LILLIPUT_INLINE void read(const Step& step, const Cell& cell) {
     p_before = Lanes::load_once(step.p_next + cell.at);
     q_before = Lanes::load_once(step.q_next + cell.at);
     courant.template read<true>(step.medium.courant, cell.at);
+    courant.read_scale(step.medium, cell);
     stretch.template read<true>(step.medium.stretch, cell.at);
     anellipticity.template read<true>(step.medium.anellipticity, cell.at);
     friction_along_x = step.layers[x_axis].friction[cell.x];
-  }
-
-  LILLIPUT_INLINE void read_scales(const Coefficients& medium, Index tile) {
-    courant.read_scale(medium.courant, tile);
-    stretch.read_scale(medium.stretch, tile);
-    anellipticity.read_scale(medium.anellipticity, tile);
-  }
-
-  LILLIPUT_INLINE void read(const Step& step, const Cell& cell) {
-    read_cells(step, cell);
-    read_scales(step.medium, tile_of(step.medium, cell));
   }
 };
 

@@ -39,15 +39,9 @@ struct LookAhead {
   }
 
   /// Of `fx16`. On a host, only one row in a tile's sixteen would wait for them, but for long.
-  template <Physics Kind>
   LILLIPUT_INLINE void for_scales(const Cell& cell) const {
-    if constexpr (Format == Storage::fixed_point) {
-      const Index tile = tile_of(step.medium, cell);
-      prefetch(step.medium.courant.tile_scales + tile);
-      if (Kind == Physics::isotropic) return;
-      prefetch(step.medium.stretch.tile_scales + tile);
-      prefetch(step.medium.anellipticity.tile_scales + tile);
-    }
+    if constexpr (Format == Storage::fixed_point)
+      prefetch(step.medium.tile_scales + tile_of(step.medium, cell));
   }
 
   template <Layers Possible>

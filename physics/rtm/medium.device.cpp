@@ -108,16 +108,18 @@ struct TileWriter {
   Box room;  ///< the cells of the layout and its halo, which the last tiles may overhang
   Layout layout;
   Layout tiles;
+  float* tile_scales;
   Coefficient targets[Sample::count];
 
   LILLIPUT_INLINE void operator()(int tile_x, int tile_y, int z) const {
     const Box cells{{tile * tile_x, tile * tile_y, z},
                     {tile * (tile_x + 1), has_y ? tile * (tile_y + 1) : 1, z + 1}};
-    Sample scales{};
-    if (precision == Precision::fx16) scales = fit_scales(cells, tiles.offset(tile_x, tile_y, z));
+    float scale = 0;
+    if (precision == Precision::fx16)
+      scale = tile_scales[tiles.offset(tile_x, tile_y, z)] = fit_scale(cells);
     for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
       for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
-        if (holds(room, x, y, z)) write(sample_at(x, y, z), scales, layout.offset(x, y, z));
+        if (holds(room, x, y, z)) write(sample_at(x, y, z), scale, layout.offset(x, y, z));
       }
     }
   }
@@ -126,47 +128,41 @@ struct TileWriter {
     return recipe(part.low[x_axis] + x, part.low[y_axis] + y, part.low[z_axis] + z);
   }
 
-  [[nodiscard]] LILLIPUT_INLINE Sample fit_scales(const Box& cells, Index at) const {
-    Sample scales{{0, 0, 0, axis_fraction, axis_fraction, axis_fraction}};
+  [[nodiscard]] LILLIPUT_INLINE float fit_scale(const Box& cells) const {
+    float largest = 0;
     for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
-      for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
-        const Sample sample = sample_at(x, y, cells.low[z_axis]);
-        for (int i = 0; i < Sample::scalars; ++i) {
-          scales.values[i] = max(scales.values[i], abs(sample.values[i]) / Code::top_level);
-        }
-      }
+      for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y)
+        largest = max(largest, sample_at(x, y, cells.low[z_axis]).values[0]);
     }
-    for (int i = 0; i < Sample::scalars; ++i) {
-      if (targets[i].codes != nullptr) targets[i].tile_scales[at] = scales.values[i];
-    }
-    return scales;
+    return largest / Code::top_level;
   }
 
-  [[nodiscard]] LILLIPUT_INLINE Code code(int i, const Sample& scales) const {
-    if (precision == Precision::fx16) return {precision, scales.values[i], 0};
-    return {precision, targets[i].scale / Code::rebias, targets[i].offset};
+  [[nodiscard]] LILLIPUT_INLINE Code code(int i, float tile_scale = 0) const {
+    if (precision != Precision::fx16)
+      return {precision, targets[i].scale / Code::rebias, targets[i].offset};
+    return {precision, i == 0 ? tile_scale : targets[i].scale, targets[i].offset};
   }
 
-  LILLIPUT_INLINE void write(const Sample& sample, const Sample& scales, Index at) const {
+  LILLIPUT_INLINE void write(const Sample& sample, float tile_scale, Index at) const {
     int levels[Sample::count] = {};
-    if (targets[Sample::scalars].codes != nullptr) round_axis(sample, scales, levels);
+    if (targets[Sample::scalars].codes != nullptr) round_axis(sample, levels);
     for (int i = 0; i < Sample::count; ++i) {
       const float value = sample.values[i];
       if (targets[i].values != nullptr) targets[i].values[at] = value;
       if (targets[i].codes == nullptr) continue;
-      if (i < Sample::scalars) levels[i] = code(i, scales).nearest_level(value);
-      targets[i].codes[at] = code(i, scales).with_sign(levels[i], value);
+      if (i < Sample::scalars) levels[i] = code(i, tile_scale).nearest_level(value);
+      targets[i].codes[at] = code(i, tile_scale).with_sign(levels[i], value);
     }
   }
 
   /// Rounds each component up or down for the longest axis below 1; a longer one would be unstable.
-  LILLIPUT_INLINE void round_axis(const Sample& sample, const Sample& scales, int* levels) const {
+  LILLIPUT_INLINE void round_axis(const Sample& sample, int* levels) const {
     float best = -1;
     for (int choice = 0; choice < 8; ++choice) {
       int trial[Sample::count] = {};
       float squared_length = 0;
       for (int i = Sample::scalars; i < Sample::count; ++i) {
-        const Code component = code(i, scales);
+        const Code component = code(i);
         trial[i] = component.level_below(sample.values[i]);
         if ((choice >> (i - Sample::scalars) & 1) != 0) trial[i] = component.next(trial[i]);
         squared_length += component.magnitude(trial[i]) * component.magnitude(trial[i]);
@@ -292,6 +288,7 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
   all.shift = Code::shift(precision);
   all.mask = precision == Precision::fx16 ? 0 : INT32_MIN | Code::top_level << all.shift;
   all.tiles = tile_layout(domain);
+  if (precision == Precision::fx16) all.tile_scales = new_floats(exec, all.tiles);
 
   TileWriter writer{recipe_for(earth, plan, domain, source),
                     precision,
@@ -300,27 +297,27 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
                     dilated(domain.layout.all(), domain.halo[x_axis]),
                     domain.layout,
                     all.tiles,
+                    all.tile_scales,
                     {}};
-  const auto held = [&](Range range) {
-    Coefficient coefficient = hold(exec, precision, domain.layout, range);
-    if (precision == Precision::fx16) coefficient.tile_scales = new_floats(exec, all.tiles);
-    return coefficient;
+  const auto held = [&](Range range, float neutral) {
+    return hold(exec, precision, domain.layout, range, neutral);
   };
   const auto courant = [&](float vp) { return std::pow(vp * writer.recipe.dt_over_h, 2.0F); };
   const float most = plan.earth.epsilon.high;
   const float least = std::min(plan.earth.epsilon.low, plan.earth.delta.low);
   const float slowing = 1 - (most - least) / (4 + 4 * most);
   all.courant = writer.targets[0] =
-      held({slowing * courant(plan.earth.vp.low), courant(plan.earth.vp.high)});
+      held({slowing * courant(plan.earth.vp.low), courant(plan.earth.vp.high)}, 0);
   if (earth.physics != Physics::isotropic) {
-    all.stretch = writer.targets[1] =
-        held({std::sqrt(1 + 2 * std::min(least, 0.0F)), std::sqrt(1 + 2 * std::max(most, 0.0F))});
-    all.anellipticity = writer.targets[2] = held({2 * (least - most), 2 * (most - least)});
+    all.stretch = writer.targets[1] = held(
+        {std::sqrt(1 + 2 * std::min(least, 0.0F)), std::sqrt(1 + 2 * std::max(most, 0.0F))}, 1);
+    all.anellipticity = writer.targets[2] = held({2 * (least - most), 2 * (most - least)}, 0);
   }
   for (int axis = 0; axis < 3 && earth.physics == Physics::tti; ++axis) {
-    if (domain.grid.has_axis(axis))
-      all.axis[axis] = writer.targets[Sample::scalars + axis] =
-          hold(exec, precision, domain.layout, {-1, 1});
+    if (!domain.grid.has_axis(axis)) continue;
+    all.axis[axis] = held({-1, 1}, 0);
+    if (precision == Precision::fx16) all.axis[axis].scale = axis_fraction;
+    writer.targets[Sample::scalars + axis] = all.axis[axis];
   }
 
   Window window(earth, domain);
@@ -351,7 +348,9 @@ float* Medium::new_floats(const Exec& exec, const Layout& layout) {
 }
 
 // `fp16n` maps the range to [-1, 1]. `fp16` only shifts the exponent, to stay clear of underflow.
-Coefficient Medium::hold(const Exec& exec, Precision precision, const Layout& layout, Range range) {
+// `fx16` counts from the neutral value, which so stays exact.
+Coefficient Medium::hold(const Exec& exec, Precision precision, const Layout& layout, Range range,
+                         float neutral) {
   Coefficient coefficient{};
   if (precision == Precision::fp32) {
     coefficient.values = new_floats(exec, layout);
@@ -360,7 +359,10 @@ Coefficient Medium::hold(const Exec& exec, Precision precision, const Layout& la
   coefficient.codes =
       codes_.emplace_back(zeros<std::int16_t>(exec, "rtm::medium", layout.size)).data() +
       layout.origin;
-  if (precision == Precision::fp16n) {
+  if (precision == Precision::fx16) {
+    coefficient.offset = neutral;
+    coefficient.scale = std::max(range.high - neutral, neutral - range.low) / Code::top_level;
+  } else if (precision == Precision::fp16n) {
     coefficient.offset = (range.high + range.low) / 2;
     coefficient.scale = (range.high - range.low) / 2 * Code::rebias;
   } else if (precision == Precision::fp16 && range.high > 0) {

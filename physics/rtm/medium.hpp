@@ -23,7 +23,8 @@ class Medium {
 
  private:
   float* new_floats(const Exec& exec, const Layout& layout);
-  Coefficient hold(const Exec& exec, Precision precision, const Layout& layout, Range range);
+  Coefficient hold(const Exec& exec, Precision precision, const Layout& layout, Range range,
+                   float neutral);
 
   std::vector<Array<float>> floats_;
   std::vector<Array<std::int16_t>> codes_;

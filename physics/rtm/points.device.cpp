@@ -29,12 +29,13 @@ struct OneCell {
   LILLIPUT_INLINE static CellCode widen(std::int16_t code) { return {code}; }
 };
 
+template <Storage InFixedPoint>
 LILLIPUT_INLINE float value_at(const Coefficients& medium, const Coefficient& property,
                                const Cell& cell) {
   if (medium.storage() == Storage::floats)
     return value_of<OneCell, Storage::floats>(medium, property, cell);
   if (medium.storage() == Storage::fixed_point)
-    return value_of<OneCell, Storage::fixed_point>(medium, property, cell);
+    return value_of<OneCell, InFixedPoint>(medium, property, cell);
   return value_of<OneCell, Storage::small_floats>(medium, property, cell);
 }
 
@@ -50,12 +51,12 @@ Array<float> run_gains(const Exec& exec, const Step& step, const Array<Runs::Sta
         const Runs::Start run = starts[i / width];
         const int z = run.z + static_cast<int>(i % width);
         const Cell cell{run.x, run.y, z, step.layout.offset(run.x, run.y, z)};
-        const float gain = value_at(step.medium, step.medium.courant, cell);
+        const float gain = value_at<Storage::fixed_point>(step.medium, step.medium.courant, cell);
         float* const own = gains + i / width * 2 * width + i % width;
         own[0] = gain;
         own[width] = step.physics == Physics::isotropic
                          ? 0
-                         : gain / value_at(step.medium, step.medium.stretch, cell);
+                         : gain / value_at<Storage::levels>(step.medium, step.medium.stretch, cell);
       });
   return result;
 }

@@ -17,7 +17,7 @@ std::size_t medium_bytes(const Domain& domain, const EarthModel& earth) {
   const int scalars = earth.physics == Physics::isotropic ? 1 : 3;
   const int properties = scalars + (earth.physics == Physics::tti ? domain.grid.dimensions : 0);
   if (earth.precision == Precision::fp32) return properties * domain.layout.size * sizeof(float);
-  const Index scales = earth.precision == Precision::fx16 ? scalars * tile_layout(domain).size : 0;
+  const Index scales = earth.precision == Precision::fx16 ? tile_layout(domain).size : 0;
   return properties * domain.layout.size * sizeof(std::int16_t) + scales * sizeof(float);
 }
 

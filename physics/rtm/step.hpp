@@ -11,18 +11,28 @@
 
 namespace lilliput::rtm {
 
-/// A property of the medium. A 16-bit code h stands for h * (its tile's scale) in `fx16`, and else
-/// for (h read as a small float) * scale + offset.
+/// A property of the medium, in one of the ways of `Storage`.
 struct Coefficient {
   float* values;  ///< fp32
   std::int16_t* codes;
-  float* tile_scales;
   float scale;
   float offset;
 };
 
-/// Each has its own kernels.
-enum class Storage : std::uint8_t { floats, fixed_point, small_floats, fractions };
+/// What a 16-bit code h stands for. The first three are those of the speed, and have their own
+/// kernels.
+enum class Storage : std::uint8_t {
+  floats,        ///< there are no codes
+  fixed_point,   ///< h * (its tile's scale)
+  small_floats,  ///< (h read as a small float) * scale + offset
+  levels,        ///< h * scale + offset
+  fractions      ///< h * axis_fraction
+};
+
+/// Thomsen's parameters are small changes to 1, so in `fx16` one scale serves the whole model.
+template <Storage Format>
+inline constexpr Storage thomsen_storage =
+    Format == Storage::fixed_point ? Storage::levels : Format;
 
 /// A unit vector is normalised already, so in `fx16` the axis needs no scales: its codes count this
 /// fraction, and the last is just below 1. Kernels take the codes as they are, since each meets a
@@ -42,6 +52,7 @@ struct Coefficients {
   int shift;          ///< that puts a code's exponent and mantissa where a float has them
   std::int32_t mask;  ///< of those and its sign; 0 in `fx16`
   Layout tiles;
+  float* tile_scales;         ///< of `courant`, in `fx16`
   Coefficient courant;        ///< (vp dt / h)^2, with h the spacing along z
   Coefficient stretch;        ///< sqrt(1 + 2 delta)
   Coefficient anellipticity;  ///< 2 (epsilon - delta), never negative

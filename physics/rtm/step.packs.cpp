@@ -28,7 +28,7 @@ LILLIPUT_HOT_LOOP void sweep_rows(const Step& __restrict step, const Box& __rest
       if (starts_line(z)) {
         Cell ahead{next_x, next_y, z, next_row + z};
         LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(ahead);
-        LookAhead<Format>{step}.template for_scales<Kind>(ahead);
+        LookAhead<Format>{step}.for_scales(ahead);
       }
       Update<CellPack, Radius, Format, Possible> update(step, {x, y, z, hidden(row + z)});
       update.template apply<Kind>(update.template line<x_axis>(FieldAt<CellPack>{step.p}));

@@ -123,7 +123,6 @@ class Marcher {
         slot_(Part::slot(block)),
         shared_(shared),
         cell_(tile.cell(step.layout, box, row(), quad())),
-        scales_in_plane_(static_cast<int>(tile_of(step.medium, {0, cell_.y, cell_.z, 0}))),
         owns_(row() >= Part::rim_rows && row() < Part::rows - Part::rim_rows &&
               quad() >= Part::rim_quads && quad() < Part::quads - Part::rim_quads &&
               cell_.y < box.high[y_axis] && cell_.z < box.high[z_axis] &&
@@ -149,11 +148,9 @@ class Marcher {
       LILLIPUT_UNROLL
       for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
         n[axis] = axis_[axis].decoded(step_.medium, step_.medium.axis[axis]);
-      if (completes) coupling_.read_cells(step_, behind);
+      if (completes) coupling_.read(step_, behind);
       load_fields(next);
       load_axis(next);
-      if (Format == Storage::fixed_point && completes && starts_tile(behind))
-        prefetch_scales(behind);
       block_.sync();
 
       // The speed is very sensitive to this order, and to any register that spills.
@@ -162,7 +159,6 @@ class Marcher {
       add_fluxes<1>(n, parity);
       if (is_inside && lies_in_any_layer()) add_layers(parity);
       if (completes) {
-        coupling_.read_scales(step_.medium, scales_of(behind));
         const Here there(step_, behind);
         there.couple(coupling_,
                      Part::keeps_friction ? shared_.friction[slot_] : there.friction_in_plane(),
@@ -180,19 +176,6 @@ class Marcher {
   [[nodiscard]] LILLIPUT_INLINE int quad() const { return slot_ % Part::quads; }
   [[nodiscard]] LILLIPUT_INLINE Cell along_x(int planes) const {
     return {cell_.x + planes, cell_.y, cell_.z, cell_.at + planes * step_.layout.plane};
-  }
-  [[nodiscard]] LILLIPUT_INLINE Index scales_of(const Cell& cell) const {
-    return (cell.x >> tile_bits) * step_.medium.tiles.plane + scales_in_plane_;
-  }
-  LILLIPUT_INLINE static bool starts_tile(const Cell& cell) {
-    return (cell.x & ((1 << tile_bits) - 1)) == 0;
-  }
-
-  /// They wait in the first-level cache, for want of registers.
-  LILLIPUT_INLINE void prefetch_scales(const Cell& cell) const {
-    prefetch_nearest(step_.medium.courant.tile_scales + scales_of(cell));
-    prefetch_nearest(step_.medium.stretch.tile_scales + scales_of(cell));
-    prefetch_nearest(step_.medium.anellipticity.tile_scales + scales_of(cell));
   }
 
   /// The first and the last threads also fetch a quad each from beyond the rim.
@@ -335,7 +318,6 @@ class Marcher {
   int slot_;
   Shared& shared_;
   Cell cell_;
-  int scales_in_plane_;
   bool owns_;
   int errand_place_ = -1;  ///< in shared memory
   int errand_offset_ = 0;  ///< from the thread's own cell

@@ -2,7 +2,6 @@
 // finds the fluxes in it and in a rim around it. Those along y and z wait a plane, until their
 // neighbours are there too. That along x is added to the sums of the planes before and after.
 #include <algorithm>
-#include <utility>
 #include <vector>
 
 #include "core/launch.hpp"
@@ -98,7 +97,7 @@ class Visit {
     Cell cell{cell_.x - reach, cell_.y, cell_.z, cell_.at - reach * step_.layout.plane};
     if (starts_line(cell.z)) {
       LookAhead<Format>{step_}.for_coupling(cell.at + ahead);
-      LookAhead<Format>{step_}.template for_scales<Physics::tti>({cell.x, cell.y + 1, cell.z, 0});
+      LookAhead<Format>{step_}.for_scales({cell.x, cell.y + 1, cell.z, 0});
     }
     Here behind(step_, cell);
     Coupling<CellPack, Format> coupling;
@@ -203,15 +202,10 @@ void march(const Step& step, const Box& tile, const RowSweeps& sweeps) {
   const Index sums_per_row = Index{4} * reach * divide_up(tile.size(z_axis), lanes);
   thread_local std::vector<RowOfFluxes> fluxes;
   thread_local std::vector<Floats> sums;
-  const Index shift = rim_y + 1;
-  const Index last_start = rows + shift;
-  fluxes.resize(std::max<std::size_t>(fluxes.size(), last_start + rows));
+  fluxes.resize(std::max<std::size_t>(fluxes.size(), 2 * rows));
   sums.resize(std::max<std::size_t>(sums.size(), tile.size(y_axis) * sums_per_row));
 
-  Index start = 0;
   for (int x = tile.low[x_axis] - reach; x < tile.high[x_axis] + reach; ++x) {
-    // A row of fluxes goes where one of the plane before has just been read for the last time.
-    const Index before = std::exchange(start, start >= shift ? start - shift : last_start);
     const bool is_inside = x >= tile.low[x_axis] && x < tile.high[x_axis];
     const int rim = is_inside ? rim_y : 0;
     for (int i = -rim; i < tile.size(y_axis) + rim; ++i) {
@@ -221,8 +215,8 @@ void march(const Step& step, const Box& tile, const RowSweeps& sweeps) {
               tile.low[z_axis],
               tile.high[z_axis],
               step.layout.offset(x, y, 0),
-              &fluxes[start + rim_y + i],
-              &fluxes[before + rim_y + i],
+              &fluxes[(x & 1) * rows + rim_y + i],
+              &fluxes[(~x & 1) * rows + rim_y + i],
               nullptr,
               x - reach >= tile.low[x_axis]};
       if (i < 0 || i >= tile.size(y_axis)) {
@@ -243,10 +237,10 @@ void march(const Step& step, const Box& tile, const RowSweeps& sweeps) {
 /// made large instead, and lives in the next cache.
 int rows_in_tile(int radius, int length) {
   const int reach = slope_radius(radius);
-  const int floats_per_cell = 2 * radius + 6 * reach + 20;
+  const int floats_per_cell = 8 * reach + 18;
   static const auto cache_floats = static_cast<int>(own_cache_bytes() / sizeof(float) * 2 / 3);
   const int fitting = cache_floats / (floats_per_cell * length) - 2 * reach;
-  return fitting >= 3 * reach ? fitting : 16 * reach;
+  return fitting >= 3 * reach ? fitting : 32 * reach;
 }
 
 /// Threads take slabs of x, as they did when they first touched the arrays. Each slab starts with
