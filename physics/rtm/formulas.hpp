@@ -105,7 +105,8 @@ struct Stored {
     if (Format == Storage::fixed_point) return Real(code) * floats;
     if (Format == Storage::levels) return Real(code) * Real(property.scale) + Real(property.offset);
     if (Format == Storage::fractions) return Real(code);
-    return bit_cast<Real>((code << medium.shift) & medium.mask) * Real(property.scale) +
+    return bit_cast<Real>((code << medium.shift) & medium.mask) *
+               Real(*read_at_each_use(&property.scale)) +
            Real(property.offset);
   }
 };

@@ -135,6 +135,7 @@ class Marcher {
     load_fields(cell_);
     load_axis(cell_);
     show_fields(cell_.x & 1);
+    decode_axis();
   }
 
   LILLIPUT_INLINE void march() {
@@ -144,10 +145,6 @@ class Marcher {
       const bool completes = owns_ && cell_.x - reach >= tile_.first_x;
       const Cell next = along_x(cell_.x + 1 < tile_.end_x + reach ? 1 : 0);
       const Cell behind = along_x(-reach);
-      Real n[3];
-      LILLIPUT_UNROLL
-      for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
-        n[axis] = axis_[axis].decoded(step_.medium, step_.medium.axis[axis]);
       if (completes) coupling_.read(step_, behind);
       load_fields(next);
       load_axis(next);
@@ -155,8 +152,8 @@ class Marcher {
 
       // The speed is very sensitive to this order, and to any register that spills.
       if constexpr (HasY) add_fluxes_along_y(1 - parity);
-      add_fluxes<0>(n, parity);
-      add_fluxes<1>(n, parity);
+      add_fluxes<0>(parity);
+      add_fluxes<1>(parity);
       if (is_inside && lies_in_any_layer()) add_layers(parity);
       if (completes) {
         const Here there(step_, behind);
@@ -166,6 +163,7 @@ class Marcher {
                      sums_[1].complete());
       }
       show_fields(1 - parity);
+      decode_axis();
     }
   }
 
@@ -209,6 +207,13 @@ class Marcher {
       axis_[axis].template read<false>(step_.medium.axis[axis], cell.at);
   }
 
+  /// Before the next loads are issued, or it would wait for those too.
+  LILLIPUT_INLINE void decode_axis() {
+    LILLIPUT_UNROLL
+    for (int axis = 0; axis < 3; axis += HasY ? 1 : 2)
+      n_[axis] = axis_[axis].decoded(step_.medium, step_.medium.axis[axis]);
+  }
+
   LILLIPUT_INLINE void show_fields(int parity) {
     LILLIPUT_UNROLL
     for (int f = 0; f < 2; ++f) {
@@ -219,11 +224,11 @@ class Marcher {
   }
 
   template <int F>
-  LILLIPUT_INLINE void add_fluxes(const Real* n, int parity) {
+  LILLIPUT_INLINE void add_fluxes(int parity) {
     constexpr int far = F == 0 ? Radius : reach;
     const auto along_z = line_along_z<F, far>(parity);
-    Real slope = n[x_axis] * queues_[F].first_difference(step_.slope[x_axis]) +
-                 n[z_axis] * along_z.template first_difference<reach>(step_.slope[z_axis]);
+    Real slope = n_[x_axis] * queues_[F].first_difference(step_.slope[x_axis]) +
+                 n_[z_axis] * along_z.template first_difference<reach>(step_.slope[z_axis]);
     Real laplacian(0.0F);
     if constexpr (F == 0) {
       laplacian = queues_[F].second_difference(step_.second[x_axis]) +
@@ -231,12 +236,12 @@ class Marcher {
     }
     if constexpr (HasY) {
       const auto along_y = line_along_y<F, far>(parity);
-      slope += n[y_axis] * along_y.template first_difference<reach>(step_.slope[y_axis]);
+      slope += n_[y_axis] * along_y.template first_difference<reach>(step_.slope[y_axis]);
       if constexpr (F == 0) laplacian += along_y.second_difference(step_.second[y_axis]);
-      shared_.fluxes[parity][F][slot_] = n[y_axis] * slope;
+      shared_.fluxes[parity][F][slot_] = n_[y_axis] * slope;
     }
-    sums_[F].advance(n[x_axis] * slope, step_.slope[x_axis]);
-    sums_[F].current() += derivative_by_shuffles(n[z_axis] * slope) - laplacian;
+    sums_[F].advance(n_[x_axis] * slope, step_.slope[x_axis]);
+    sums_[F].current() += derivative_by_shuffles(n_[z_axis] * slope) - laplacian;
     if constexpr (F == 0)
       sums_[F].template subtract_far_terms<Radius>(queues_[F], step_.second[x_axis]);
   }
@@ -325,7 +330,8 @@ class Marcher {
   Pending<Real, reach> sums_[2];
   Real heads_[2];
   Real fetched_[2];
-  Stored<Early, axis_storage<Format>> axis_[3];
+  Stored<Early, axis_storage<Format>> axis_[3];  ///< of the next plane
+  Real n_[3];
   Coupling<Early, Format> coupling_;
 };
 
