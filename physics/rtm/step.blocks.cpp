@@ -11,18 +11,20 @@
 namespace lilliput::rtm {
 namespace {
 
-constexpr int rows = 16;
-constexpr int quads = 16;
-constexpr int threads = rows * quads;
-constexpr int blocks_per_multiprocessor = 2;
-
 /// How a box is dealt out. The threads of a block form `rows` of `quads`; in 3-D the rows lie along
 /// y, and in 2-D each takes a stretch of x of its own.
 ///
 /// Blocks that march far drift apart, and then miss each other's cells in the cache, so stretches
 /// are short. A band of y, about as many blocks as run at once, goes through all its stretches
 /// before the next band starts. Each stretch thus finds its first planes in the cache.
+template <bool Wide>
 struct Tiling {
+  // A wide stencil needs more registers than 512 threads of a multiprocessor would get.
+  static constexpr int rows = Wide ? 8 : 16;
+  static constexpr int blocks_per_multiprocessor = Wide ? 3 : 2;
+  static constexpr int quads = 16;
+  static constexpr int threads = rows * quads;
+
   Tiling(const Step& step, const Box& cells)
       : box(cells),
         first_z(round_down(box.low[z_axis], row_rule().alignment)),
@@ -65,12 +67,13 @@ struct Tiling {
 
 template <Physics Kind, int Radius, Storage Format>
 struct March {
+  using Dealt = Tiling<(Radius > (Kind == Physics::isotropic ? 5 : 4))>;
   Step step;
-  Tiling tiling;
+  Dealt tiling;
 
   static void run(const Exec& exec, const Step& step, const Box& box) {
-    const Tiling tiling(step, box);
-    for_each_block<threads, blocks_per_multiprocessor, NothingShared>(
+    const Dealt tiling(step, box);
+    for_each_block<Dealt::threads, Dealt::blocks_per_multiprocessor, NothingShared>(
         exec, "rtm::step::sweep", tiling.blocks, March{step, tiling});
   }
 
