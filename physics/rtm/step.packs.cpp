@@ -107,14 +107,16 @@ void sweep_strip(const Step& step, const Box& strip, RowSweeps sweeps) {
 }
 
 /// Each thread takes a slab of x, as it did when it first touched the arrays. A strip has as many
-/// rows as let their neighbours along x stay in the core's own cache.
+/// rows as let their neighbours along x stay in the core's own cache. Where the rows beside so few
+/// would outweigh them, it is made wide instead, and lives in the next cache.
 void for_each_strip(const Exec& exec, const Step& step, Box box, RowSweeps sweeps) {
   static const auto cache_floats = static_cast<int>(own_cache_bytes() * 5 / 8 / sizeof(float));
   constexpr int longest_row = 1024;
   box.low[z_axis] = round_down(box.low[z_axis], lanes);
   const int length = round_up(even_piece(box.size(z_axis), longest_row), widest_vector);
   const int fitting = cache_floats / ((2 * step.radius + 3) * length);
-  const int rows = even_piece(box.size(y_axis), std::max(fitting, 2 * step.radius));
+  const int rows =
+      even_piece(box.size(y_axis), fitting >= 5 * step.radius ? fitting : 12 * step.radius);
   const int slabs = std::min(parallel_units(), box.size(x_axis));
   for_each(exec, "rtm::step::sweep", slabs, [&](Index slab) {
     const FlushDenormals flush;
