@@ -73,7 +73,7 @@ int run(int argc, char** argv) {
 
   const auto side = static_cast<std::size_t>(n);
   io::hdf5::Writer file("heat.h5");
-  file.write<float>("/heat", {side, side, side}, {heat.data()});
+  file.write("/heat", {side, side, side}, heat.data());
   file.close();
 
   const double k = pi / (n + 1);

@@ -1,6 +1,5 @@
 #include "io/files/staged_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
+#include "io/files/open_file.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -52,12 +52,9 @@ StagedFile::~StagedFile() {
   if (pending_) unlink(staging_.c_str());
 }
 
-void StagedFile::commit() {
+void StagedFile::commit(bool flushed) {
   if (!pending_) return;
-  const int descriptor = open(staging_.c_str(), O_WRONLY);
-  const int code = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
-  close(descriptor);
-  if (code != 0) fail(target_, code);
+  if (flushed) OpenFile::for_updating(staging_).sync();
   if (rename(staging_.c_str(), behind_links(target_).c_str()) != 0) fail(target_, errno);
   pending_ = false;
 }

@@ -20,10 +20,10 @@ class StagedFile {
   StagedFile& operator=(const StagedFile&) = delete;
 
   const std::filesystem::path& path() const { return staging_; }
-  const std::filesystem::path& target() const { return target_; }
 
-  /// Puts the closed file on the disk and in the target's place. Throws RunError.
-  void commit();
+  /// Puts the closed file in the target's place, and if `flushed` on the disk before that. Throws
+  /// RunError.
+  void commit(bool flushed = true);
 
  private:
   std::filesystem::path target_, staging_;

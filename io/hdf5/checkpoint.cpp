@@ -6,20 +6,16 @@
 
 namespace lilliput::io::hdf5 {
 
-void write_label(Writer& file, const CheckpointLabel& label) {
+void write_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label,
+                      const std::function<void(Writer&)>& fill, bool flushed) {
+  StagedFile staged(path);
+  Writer file(staged.path());
   file.set("/", "format_version", label.format_version);
   file.set("/", "fingerprint", label.fingerprint);
   file.set("/", "program", "lilliput " + lilliput_version());
-}
-
-void write_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label,
-                      const std::function<void(Writer&)>& fill) {
-  StagedFile staged(path);
-  Writer file(staged.path());
-  write_label(file, label);
   fill(file);
   file.close();
-  staged.commit();
+  staged.commit(flushed);
 }
 
 void check_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label) {

@@ -15,11 +15,10 @@ struct CheckpointLabel {
   std::uint32_t fingerprint;  ///< of the job's inputs
 };
 
-void write_label(Writer& file, const CheckpointLabel& label);
-
-/// `fill` writes the state. The file that was there before stays until this one is on the disk.
+/// `fill` writes the state. The file that was there before stays until this one is whole and, if
+/// `flushed`, on the disk.
 void write_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label,
-                      const std::function<void(Writer&)>& fill);
+                      const std::function<void(Writer&)>& fill, bool flushed = true);
 
 /// Throws InputError if the checkpoint is of another format or another job.
 void check_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label);

@@ -223,18 +223,6 @@ void Writer::fill(const std::string& dataset, const Block& block, const Value* v
   check(data.close());
 }
 
-template <class Value>
-void Writer::write(const std::string& dataset, const Shape& shape,
-                   const std::vector<const Value*>& slabs) {
-  create<Value>(dataset, shape);
-  Block block{Shape(shape.size()), shape};
-  block.count[0] /= slabs.size();
-  for (const Value* slab : slabs) {
-    fill(dataset, block, slab);
-    block.first[0] += block.count[0];
-  }
-}
-
 void Writer::attach(const std::string& object, const char* name, const Handle& space,
                     std::int64_t file_type, std::int64_t memory_type, const void* data) {
   const Handle attribute(H5Acreate_by_name(file_.id(), object.c_str(), name, file_type, space.id(),
@@ -275,12 +263,10 @@ template std::vector<std::int64_t> Reader::read(const std::string&) const;
 template void Reader::read(const std::string&, const Block&, float*) const;
 template void Reader::read(const std::string&, const Block&, std::int64_t*) const;
 template void Writer::create<float>(const std::string&, const Shape&);
+template void Writer::create<double>(const std::string&, const Shape&);
 template void Writer::create<std::int64_t>(const std::string&, const Shape&);
 template void Writer::fill(const std::string&, const Block&, const float*);
+template void Writer::fill(const std::string&, const Block&, const double*);
 template void Writer::fill(const std::string&, const Block&, const std::int64_t*);
-template void Writer::write(const std::string&, const Shape&, const std::vector<const float*>&);
-template void Writer::write(const std::string&, const Shape&, const std::vector<const double*>&);
-template void Writer::write(const std::string&, const Shape&,
-                            const std::vector<const std::int64_t*>&);
 
 }  // namespace lilliput::io::hdf5

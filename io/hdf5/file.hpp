@@ -75,13 +75,15 @@ class Writer {
   template <class Value>
   void fill(const std::string& dataset, const Block& block, const Value* values);
 
-  /// `slabs` are the dataset's equal parts along its first axis, in order.
+  /// A whole dataset at once.
   template <class Value>
-  void write(const std::string& dataset, const Shape& shape,
-             const std::vector<const Value*>& slabs);
+  void write(const std::string& dataset, const Shape& shape, const Value* values) {
+    create<Value>(dataset, shape);
+    fill(dataset, {Shape(shape.size()), shape}, values);
+  }
   template <class Value>
   void write(const std::string& dataset, const std::vector<Value>& values) {
-    write<Value>(dataset, {values.size()}, {values.data()});
+    write(dataset, {values.size()}, values.data());
   }
   void set(const std::string& object, const char* name, const std::vector<double>& numbers);
   void set(const std::string& object, const char* name, const std::string& utf8);

@@ -137,23 +137,15 @@ void CheckpointFolder::write(const Piece& piece, const std::vector<Share>& share
   std::vector<std::int64_t> numbers;
   for (const Share& share : shares)
     numbers.insert(numbers.end(), {share.shot, share.part, share.parts});
-  const fs::path staging = path_of(piece) += ".part";
-  try {
-    hdf5::Writer file(staging);
-    hdf5::write_label(file, label_);
+  const auto fill_piece = [&](hdf5::Writer& file) {
     file.set("/", "flushed", flushed ? 1 : 0);
-    file.write<std::int64_t>("/shares", {shares.size(), 3}, {numbers.data()});
+    file.write("/shares", {shares.size(), 3}, numbers.data());
     fill(file);
-    file.close();
-    if (flushed) OpenFile::for_updating(staging).sync();
-    std::error_code failed;
-    fs::rename(staging, path_of(piece), failed);
-    if (failed)
-      throw RunError{staging.string(), "cannot rename: " + failed.message(), "check the disk"};
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(staging, ignored);
-    throw;
+  };
+  try {
+    hdf5::write_checkpoint(path_of(piece), label_, fill_piece, flushed);
+  } catch (const InputError& error) {  // the job is under way, so its input is not at fault
+    throw RunError{error.place(), error.cause(), "check the disk, its free space and your quota"};
   }
 }
 

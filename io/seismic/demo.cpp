@@ -127,7 +127,7 @@ void write_earth(const std::filesystem::path& path) {
   StagedFile staged(path);
   hdf5::Writer file(staged.path());
   for (const auto& [name, values] : {std::pair{"/vp", &speeds}, {"/smooth", &smooth}}) {
-    file.write<float>(name, {nx, nz}, {values->data()});
+    file.write(name, {nx, nz}, values->data());
     file.set(name, "spacing", std::vector{cell, cell});
     file.set(name, "units", "m/s");
   }

@@ -37,7 +37,9 @@ TEST_CASE("HDF5 is written little-endian, slab by slab, with attributes", "[hdf5
   const std::vector<float> first{1, 2};
   const std::vector<float> second{3, 4};
   hdf5::Writer writer(box / "a.h5");
-  writer.write<float>("/both", {2, 2}, {first.data(), second.data()});
+  writer.create<float>("/both", {2, 2});
+  writer.fill("/both", {{1, 0}, {1, 2}}, second.data());
+  writer.fill("/both", {{0, 0}, {1, 2}}, first.data());
   writer.set("/both", "spacing", std::vector<double>{7.5, 5});
   writer.set("/", "job", std::string(100000, 'x'));
   writer.close();

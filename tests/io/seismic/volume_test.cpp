@@ -17,7 +17,7 @@ const rtm::Grid grid{3, {4, 3, 5}, {1, 1, 1}};
 void write_in_every_format(const test::Sandbox& box) {
   std::vector<float> values(grid.cells());
   std::iota(values.begin(), values.end(), 1);
-  hdf5::Writer(box / "v.h5").write<float>("/v", shape_of(grid), {values.data()});
+  hdf5::Writer(box / "v.h5").write("/v", shape_of(grid), values.data());
   segy::Writer traces(OpenFile::for_writing(box / "v.sgy"), {5, 1000, {}, 1, {}});
   traces.write_file_header();
   for (std::size_t first = 0; first < values.size(); first += 5) traces.add_trace(&values[first]);
