@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "core/memory.hpp"
 #include "io/hdf5/file.hpp"
 #include "io/job/seismic_job.hpp"
-#include "io/seismic/volume.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -66,8 +66,8 @@ std::vector<double> read_mute_depths(const Entry& image, const Setting& setting)
   const rtm::EarthModel& earth = setting.problem.earth;
   const double bottom = earth.grid.extent(rtm::z_axis);
   if (!image["water_mute"] && !image["depth_mute"]) return {};
-  require_memory(image.place(),
-                 4.0 * earth.grid.shape[rtm::x_axis] * earth.grid.shape[rtm::y_axis]);
+  require_host_floats(image.place(),
+                      4.0 * earth.grid.shape[rtm::x_axis] * earth.grid.shape[rtm::y_axis]);
   std::vector<double> depths;
   if (const Entry water = image["water_mute"]) {
     depths = rtm::water_bottom(earth, read_speed(water));

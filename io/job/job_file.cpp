@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <sstream>
 
 #include "core/error.hpp"
@@ -82,22 +81,8 @@ void apply(toml::table& setting, toml::table& job) {
   }
 }
 
-/// The least number of characters to insert, delete or replace.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char from : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t n = 1; n < row.size(); ++n) {
-      const std::size_t replaced = diagonal + (from == b[n - 1] ? 0 : 1);
-      diagonal = std::exchange(row[n], std::min({replaced, row[n] + 1, row[n - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 std::string suggestion(std::string_view typed, const std::vector<std::string_view>& names) {
-  const std::string lower = lower_case(std::string(typed));
+  const std::string lower = lower_case(typed);
   const auto closest = std::min_element(names.begin(), names.end(), [&](auto a, auto b) {
     return edit_distance(lower, a) < edit_distance(lower, b);
   });

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "io/seismic/volume.hpp"
+#include "core/memory.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -35,8 +35,8 @@ PlannedSurvey::PlannedSurvey(Acquisition acquisition, const Selection& selection
     : acquisition_(std::move(acquisition)), grid_(grid), frame_(frame) {
   const std::vector<MapPoint>& sources = acquisition_.sources.points;
   const std::size_t spread = acquisition_.receivers.points.size();
-  require_memory(acquisition_.receivers.place,
-                 static_cast<double>(spread) * static_cast<double>(acquisition_.time.samples));
+  require_host_floats(acquisition_.receivers.place,
+                      static_cast<double>(spread) * static_cast<double>(acquisition_.time.samples));
   require_few_enough_traces(acquisition_, selection);
   const bool moving = acquisition_.moving_receivers;
   const std::size_t fixed_inside = moving ? 0 : count_receivers(0, selection.drop_outside);

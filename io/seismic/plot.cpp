@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/memory.hpp"
 #include "io/files/input_file.hpp"
 #include "io/files/names.hpp"
 #include "io/job/seismic_job.hpp"
@@ -41,7 +42,7 @@ Figure figure_of_job(const fs::path& path, const PlotOptions& options, const fs:
       throw InputError{png.string(), "this is an input of the job", "name another picture with -o"};
   }
   rtm::EarthModel& earth = setting.problem.earth;
-  require_memory(path.string(), static_cast<double>(earth.grid.cells()));
+  require_host_floats(path.string(), static_cast<double>(earth.grid.cells()));
   if (!earth.vp.stored) {
     earth.vp.stored = [&](const CellBox& box, float* values) {
       std::fill_n(values, box.cells(), earth.vp.uniform);
@@ -69,7 +70,7 @@ segy::TraceGeometry geometry_of(segy::Reader& reader, std::uint64_t index) {
   return geometry;
 }
 
-/// In a gather the source stays while the receiver moves, or the first traces share a field record.
+/// A gather's first traces share a source, and their receivers are not both at that point.
 bool holds_gathers(segy::Reader& reader) {
   const segy::TraceGeometry first = geometry_of(reader, 0);
   const segy::TraceGeometry second = geometry_of(reader, 1);
@@ -94,7 +95,7 @@ Figure figure_of_gather(segy::Reader& reader, const PlotOptions& options) {
     throw InputError{layout.path.string(), fmt::format("field record {} has no live trace", record),
                      fmt::format("give --record from {} to {}", records.low, records.high)};
   }
-  require_memory(layout.path.string(), static_cast<double>(traces.size() * layout.samples));
+  require_host_floats(layout.path.string(), static_cast<double>(traces.size() * layout.samples));
   std::vector<float> values(traces.size() * layout.samples);
   for (std::size_t n = 0; n < traces.size(); ++n) {
     reader.for_each(traces[n], 1,

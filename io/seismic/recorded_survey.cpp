@@ -10,10 +10,10 @@
 #include "core/error.hpp"
 #include "core/large_vector.hpp"
 #include "core/log.hpp"
+#include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/stop_request.hpp"
 #include "io/pictures/bounds.hpp"
-#include "io/seismic/volume.hpp"
 
 namespace lilliput::io {
 
@@ -66,8 +66,8 @@ class RecordedSurvey::Indexer {
     require_geometry();
     std::vector<Shot> shots;
     for (auto& [key, shot] : shots_) {
-      require_memory(first_file(),
-                     static_cast<double>(shot.traces) * static_cast<double>(shot.time.samples));
+      require_host_floats(
+          first_file(), static_cast<double>(shot.traces) * static_cast<double>(shot.time.samples));
       shots.push_back(std::move(shot));
     }
     if (static_cast<double>(shots.size()) > 2 * (records_.width() + 1) * survey_.layouts_.size()) {

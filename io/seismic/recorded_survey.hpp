@@ -24,7 +24,8 @@ struct Recording {
 };
 
 /// A shot is the traces that share a field record, a source position and a sample interval, in
-/// whatever order and files they come. Only where they lie is kept in memory.
+/// whatever order and files they come. Only where they lie is kept in memory. Threads take turns to
+/// read.
 class RecordedSurvey : public rtm::GatherSource {
  public:
   /// Collective. The first rank reads every trace once, so that bad input is refused before the

@@ -9,9 +9,8 @@
 
 #include "core/error.hpp"
 #include "core/large_vector.hpp"
-#include "core/log.hpp"
+#include "core/memory.hpp"
 #include "io/segy/reader.hpp"
-#include "platforms/machine.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -138,16 +137,6 @@ hdf5::Block block_of(const CellBox& box, const rtm::Grid& grid) {
   return block;
 }
 
-void require_memory(const std::string& place, double floats) {
-  const double bytes = std::min(floats * sizeof(float), 9e18);
-  if (bytes <= static_cast<double>(free_host_memory())) return;
-  throw InputError{
-      place,
-      fmt::format("this needs {} of memory, but {} is free",
-                  format_bytes(static_cast<std::int64_t>(bytes)), format_bytes(free_host_memory())),
-      "make it smaller, or ask for more memory"};
-}
-
 VolumeFile::VolumeFile(const fs::path& name) : path_(name) {
   const std::string text = name.string();
   for (std::size_t colon = text.find(':'); colon != std::string::npos;
@@ -197,11 +186,11 @@ rtm::Volume VolumeFile::open(const rtm::Grid& grid) const {
 std::vector<float> VolumeFile::read(const Shape& shape) const {
   if (is_hdf5()) {
     const auto file = open_hdf5(shape);
-    require_memory(path_.string(), cells_of(shape));
+    require_host_floats(path_.string(), cells_of(shape));
     return file->read(dataset_);
   }
   const Rows rows = (is_segy() ? open_segy : open_raw)(path_, shape);
-  require_memory(path_.string(), cells_of(shape));
+  require_host_floats(path_.string(), cells_of(shape));
   std::vector<float> values = large_vector<float>(static_cast<std::size_t>(cells_of(shape)));
   rows(0, values.size() / shape.back(), values.data());
   return values;

@@ -21,9 +21,6 @@ std::vector<double> spacing_of(const rtm::Grid& grid);
 /// A box of the grid's nodes, within an array of `shape_of` the grid.
 hdf5::Block block_of(const CellBox& box, const rtm::Grid& grid);
 
-/// Throws InputError unless this many floats fit in the memory that is free.
-void require_memory(const std::string& place, double floats);
-
 class VolumeFile {
  public:
   /// "file.h5:/dataset", a SEG-Y or Seismic Unix name, or any other for raw little-endian float32.
