@@ -43,7 +43,7 @@ HaloExchange::HaloExchange(const Group& group, const Decomposition& decompositio
     : shape_(shape),
       in_grid_(decomposition.part(group.index())),
       messages_(group),
-      is_staged_(on_gpu && !ranks::reach_gpu_memory()) {
+      is_staged_(on_gpu && group.count() > 1 && !ranks::reach_gpu_memory()) {
   interior_ = part_ = {{0, 0, 0}, {in_grid_.size(0), in_grid_.size(1), in_grid_.size(2)}};
   Index floats = 0;
   for (int code = 0; code < 27; ++code) {

@@ -27,14 +27,15 @@ Ledger::Ledger(const CheckpointFolder& folder, const ShotWork& work, Group crew,
     : folder_(folder), work_(work), crew_(std::move(crew)), pieces_(std::move(inherited)) {}
 
 void Ledger::record(std::vector<FinishedShot> shots) {
-  std::vector<const Result*> results;
   for (FinishedShot& each : shots) {
-    results.push_back(&unsaved_.emplace_back(Result{{each.shot, crew_.index(), crew_.count()},
-                                                    std::move(each.save),
-                                                    each.seconds > seconds_worth_flushing}));
+    unsaved_.push_back({{each.shot, crew_.index(), crew_.count()},
+                        std::move(each.save),
+                        each.seconds > seconds_worth_flushing});
     ++shots_recorded_;
   }
   await_saving();
+  std::vector<const Result*> results;  // with any whose failure `check` has reported
+  for (const Result& result : unsaved_) results.push_back(&result);
   saving_count_ = results.size();
   saving_ = pool_.submit([this, results](int /*thread*/) {
     for (const Result* result : results) write(*result);

@@ -11,8 +11,8 @@
 
 namespace lilliput::io {
 
-/// Saves each shot as a piece as soon as it ends, and merges pieces when they take much more room
-/// than their sum would. Both go on while the next shot runs.
+/// Saves each shot as a piece, and merges pieces when they take much more room than their sum
+/// would. Both go on while the next shots run.
 class Ledger {
  public:
   static constexpr std::size_t few_pieces = 8;  ///< fewer are never merged

@@ -3,6 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "core/stop_request.hpp"
+
 namespace lilliput::io {
 
 Rounds::Rounds(ShotWork& work, int workers, Timetable& timetable, rtm::WorkDone::Watcher watcher)
@@ -38,7 +40,10 @@ Rounds::Outcome Rounds::run(const std::vector<std::int64_t>& shots) {
 void Rounds::hear(int worker, double cell_updates) {
   if (has_failed_) throw Abandoned{};
   desks_[worker].cell_updates.store(cell_updates, std::memory_order_relaxed);
-  if (worker != 0) return;
+  if (worker != 0) {
+    if (stop_requested()) throw Abandoned{};  // the first worker's shot may have ended already
+    return;
+  }
   double total = 0;
   for (const Desk& desk : desks_) total += desk.cell_updates.load(std::memory_order_relaxed);
   watcher_(total);

@@ -15,7 +15,7 @@ namespace lilliput::io {
 class Rounds {
  public:
   /// `watcher` hears of all workers' cell updates, on the calling thread. If it throws, or any shot
-  /// does, the others are abandoned. The timetable is the first worker's.
+  /// does, or a stop is requested, the others are abandoned. The timetable is the first worker's.
   Rounds(ShotWork& work, int workers, Timetable& timetable, rtm::WorkDone::Watcher watcher);
 
   struct Outcome {

@@ -3,7 +3,10 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/runtime.hpp"
+#include "core/stop_request.hpp"
 #include "io/seismic/ledger.hpp"
+#include "io/seismic/rounds.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace lilliput::io {
@@ -36,7 +39,7 @@ class Folder {
   CheckpointFolder folder{box / "out", 7};
 };
 
-class IdleWork final : public ShotWork {
+class IdleWork : public ShotWork {
  public:
   [[nodiscard]] bool output_is_finished() const override { return false; }
   [[nodiscard]] bool is_intact(const hdf5::Reader&, std::size_t) const override { return true; }
@@ -95,6 +98,47 @@ TEST_CASE_METHOD(Folder, "A shot that met a full disk is saved when there is roo
   is_full = false;
   ledger.close();
   CHECK(recovered() == Shots{0, 2, 4});
+}
+
+TEST_CASE_METHOD(Folder, "Shots that end after a failed save do not take its place",
+                 "[checkpoint]") {
+  const IdleWork work;
+  Ledger ledger(folder, work, Group(), {});
+  std::atomic<bool> is_full = true;
+  const auto save = [&](hdf5::Writer&) {
+    if (is_full.exchange(false)) throw RunError("disk", "it is full", "empty it");
+  };
+  ledger.record({{0, save, 0}});
+  const auto check_until_it_throws = [&] {
+    while (true) ledger.check();
+  };
+  CHECK_THROWS_AS(check_until_it_throws(), RunError);
+  ledger.record({{2, save, 0}});
+  ledger.close();
+  CHECK(recovered() == Shots{0, 2});
+}
+
+TEST_CASE_METHOD(Folder, "A piece that cannot be made is a failure of the run", "[checkpoint]") {
+  folder.remove();
+  CHECK_THROWS_AS(write({{0, 0, 1}}), RunError);
+}
+
+TEST_CASE("A stop reaches a shot that outlasts the first of its round", "[checkpoint]") {
+  struct UnevenWork : IdleWork {
+    Save run(std::size_t shot, const Worker& worker) override {
+      if (shot == 0) return {};
+      request_stop();
+      worker.done.show();
+      return {};
+    }
+  } work;
+  start_back_end();
+  Timetable timetable;
+  const Rounds::Outcome outcome = Rounds(work, 2, timetable, [](double) {}).run({0, 1});
+  request_stop(false);
+  REQUIRE(outcome.finished.size() == 1);
+  CHECK(outcome.finished[0].shot == 0);
+  CHECK_THROWS_AS(std::rethrow_exception(outcome.failure), Abandoned);
 }
 
 }  // namespace
