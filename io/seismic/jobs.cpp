@@ -66,13 +66,14 @@ Setting read_setting_for(const Group& ranks, const JobFile& job, Timetable& time
         fmt::format("start a multiple of it, as with mpirun -n {}", size));
   }
   if (size > 1) setting.problem.crew = ranks.split(ranks.index() / size);
+  setting.problem.crews = ranks.count() / size;
   setting.problem.ranks_on_node = ranks.on_this_node().count();
   load_if_room(setting.problem);
   return setting;
 }
 
-/// Of all that decides the result. A resumed job may change where it keeps things and how many
-/// ranks it has.
+/// Of all that decides the result. A resumed job may change where it keeps things, and how its
+/// work is shared.
 Fingerprint fingerprint_of(const JobFile& job, std::string_view other_section,
                            const Setting& setting, Timetable& timetable) {
   const auto summing = timetable.time("checkpoints");
@@ -130,12 +131,12 @@ std::uint64_t check_image_outputs(const Entry& key, const ImageFacts& facts,
 
 /// A crew's pieces grow to three times their sum, and then that is written beside them.
 std::uint64_t checkpoint_bytes(const rtm::Problem& problem, const rtm::ImageOptions& options,
-                               const rtm::Plan& plan, const Group& ranks) {
+                               const rtm::Plan& plan) {
   const rtm::Grid& grid = problem.earth.grid;
   const rtm::Grid largest{grid.dimensions, plan.largest_grid, grid.spacing};
   const std::uint64_t shot = std::min(grid.cells(), largest.cells()) * sizeof(float);
   const std::uint64_t sum = grid.cells() * 2 * sizeof(std::int64_t);
-  const std::uint64_t crews = ranks.count() / problem.crew.count();
+  const std::uint64_t crews = problem.crews;
   return rtm::Bins(options).count *
          (plan.shots < Ledger::few_pieces
               ? plan.shots * shot
@@ -215,7 +216,7 @@ void run_migration(const JobRequest& request) {
   inputs.insert(inputs.end(), recording.files.begin(), recording.files.end());
   const std::uint64_t bytes =
       request.ranks.is_first() ? check_image_outputs(job["image.output"], facts, inputs) : 0;
-  const DiskUse disk{bytes, checkpoint_bytes(problem, imaging.options, plan, request.ranks)};
+  const DiskUse disk{bytes, checkpoint_bytes(problem, imaging.options, plan)};
   log_plan(problem, setting.frame, survey.counts(), plan, disk, request.ranks);
   if (request.ranks.is_first()) warn_of_little_room(imaging.output, disk.output + disk.checkpoint);
   if (request.dry_run) return;

@@ -31,15 +31,12 @@ std::string left_out(const TraceCounts& traces) {
 
 void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCounts& traces,
               const rtm::Plan& plan, const DiskUse& disk, const Group& ranks) {
-  constexpr std::array physics{"isotropic", "VTI", "TTI"};
-  constexpr std::array precision{"fp32", "fx16", "fp16", "fp16n"};
   constexpr std::array snapshots{"auto", "memory", "disk", "recompute"};
   const rtm::EarthModel& earth = problem.earth;
   rtm::Grid largest = earth.grid;
   largest.shape = plan.largest_grid;
 
-  const int crews = ranks.count() / problem.crew.count();
-  const std::size_t rounds = (plan.shots + crews - 1) / crews;
+  const std::size_t own_shots = divide_up(plan.shots, problem.crews);
 
   log_row("back end", "{}", describe_back_end());
   if (ranks.count() > 1) {
@@ -48,8 +45,7 @@ void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCou
     log_placement();
   }
   log_row("model", "{}-D {} in {}, {:.0f} to {:.0f} m/s, {}", earth.grid.dimensions,
-          physics.at(static_cast<int>(earth.physics)),
-          precision.at(static_cast<int>(earth.precision)), plan.slowest, plan.fastest,
+          name_of(earth.physics), name_of(earth.precision), plan.slowest, plan.fastest,
           problem.solver.free_surface ? "free surface" : "absorbing top");
   log_row("grid", "{} nodes at {:.6g} m, {}", fmt::join(shape_of(earth.grid), " x "),
           fmt::join(spacing_of(earth.grid), " x "), frame.span_of(earth.grid));
@@ -72,8 +68,8 @@ void log_plan(const rtm::Problem& problem, const MapFrame& frame, const TraceCou
           format_bytes(plan.host_bytes));
   log_row("disk", "{} of output, up to {} of checkpoint, {} of scratch", format_bytes(disk.output),
           format_bytes(disk.checkpoint), format_bytes(plan.disk_bytes));
-  log_row("time", "about {}", format_duration(plan.estimated_seconds * rounds / plan.shots));
-  if (plan.shots < static_cast<std::size_t>(crews)) {
+  log_row("time", "about {}", format_duration(plan.estimated_seconds * own_shots / plan.shots));
+  if (plan.shots < static_cast<std::size_t>(problem.crews)) {
     log_warning(fmt::format("there is work for only {} of the ranks; raise solver.ranks_per_shot",
                             plan.shots * problem.crew.count()));
   }

@@ -69,13 +69,6 @@ double operations_per_point(const KernelBenchmark& benchmark) {
   return vertical + 4 * axes * (per_difference + 1);  // a slope and a flux of each field
 }
 
-std::string name_of(const KernelBenchmark& benchmark) {
-  constexpr std::array physics{"isotropic", "VTI", "TTI"};
-  constexpr std::array precision{"fp32", "fx16", "fp16", "fp16n"};
-  return std::string("rtm step, ") + physics.at(static_cast<int>(benchmark.physics)) + ", " +
-         precision.at(static_cast<int>(benchmark.precision));
-}
-
 }  // namespace
 
 StepTiming time_steps(const KernelBenchmark& benchmark, const Group& crew) {
@@ -125,7 +118,9 @@ StepTiming time_steps(const KernelBenchmark& benchmark, const Group& crew) {
 
 KernelTiming time_kernel(const KernelBenchmark& benchmark) {
   const StepTiming steps = time_steps(benchmark, Group());
-  return {name_of(benchmark), "point", steps.points_per_second, steps.bytes_per_point,
+  const std::string name =
+      std::string("rtm step, ") + name_of(benchmark.physics) + ", " + name_of(benchmark.precision);
+  return {name, "point", steps.points_per_second, steps.bytes_per_point,
           operations_per_point(benchmark)};
 }
 

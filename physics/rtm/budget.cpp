@@ -35,6 +35,7 @@ Bytes least_in(const Group& crew, Bytes bytes) {
 struct Needs {
   Bytes device = 0;  ///< for one wave, without snapshots
   Bytes host = 0;
+  Bytes merging = 0;   ///< on the host too, but once for all of a rank's shots
   Bytes state = 0;     ///< of a wave, and so of a checkpoint
   Bytes snapshot = 0;  ///< if nothing in it is quiet
   Bytes snapshots = 0;
@@ -51,15 +52,16 @@ class Room {
       return least_in(problem.crew, static_cast<Bytes>(free) / 100 * 94 / sharers);
     };
     const Bytes host = usable(free_host_memory(), problem.ranks_on_node);
-    require(needs.host + (has_gpu() ? 0 : needs.device), host, "memory");
+    const Bytes for_host = needs.host + needs.merging;
+    require(for_host + (has_gpu() ? 0 : needs.device), host, "memory");
     const Bytes free =
         has_gpu() ? usable(free_device_memory(),
                            divide_up(problem.ranks_on_node, static_cast<int>(find_gpus().size())))
-                  : host - needs.host;
+                  : host - for_host;
     const Bytes device = std::min(free, problem.solver.memory.value_or(free));
     require(needs.device, device, device < free ? "memory under solver.memory" : "GPU memory");
     on_device = device - needs.device;
-    on_host = has_gpu() ? host - needs.host : 0;
+    on_host = has_gpu() ? host - for_host : 0;
   }
 
   Bytes on_device;  ///< left for snapshots
@@ -148,18 +150,20 @@ double updates_per_second(Physics physics) {
   return (has_gpu() ? 1.1e9 : 0.35e9 * std::sqrt(describe_cpu().lanes)) * parallel_units() / cost;
 }
 
-/// A step of one shot loses a fixed time in launches, or in the meeting of threads. Shots side by
-/// side lose the idle workers of the last round, and on a host the caches that they would share.
-int best_shots_at_once(const Problem& problem, const Needs& needs, const Plan& plan) {
-  const auto shots = static_cast<int>(divide_up(plan.shots, problem.ranks_on_node));
-  const int threads = SideBySide::most_workers();
+/// Either 1 or `most`, for a rank's `shots`. A step of one shot loses a fixed time in launches, or
+/// in the meeting of threads. Side by side, a host loses the threads that have no shot, and the
+/// caches that they would share.
+Bytes best_shots_at_once(const Problem& problem, const Needs& needs, const Plan& plan, Bytes shots,
+                         Bytes most) {
   const double step_seconds = needs.forward_updates / static_cast<double>(plan.shots * plan.steps) /
                               updates_per_second(problem.earth.physics);
-  if (has_gpu()) return step_seconds < 10e-6 ? std::min({shots, threads, 4}) : 1;
+  if (has_gpu()) return step_seconds < 10e-6 ? std::min<Bytes>(most, 4) : 1;
+  const int threads = SideBySide::most_workers();
   const double divided = step_seconds / (step_seconds + 0.75e-6 * threads);
+  const double busy =
+      static_cast<double>(shots) / static_cast<double>(divide_up(shots, most) * threads);
   const bool fits_cache = needs.state <= static_cast<Bytes>(own_cache_bytes());
-  const double apart = (fits_cache ? 0.9 : 0.6) * shots / round_up(shots, threads);
-  return apart > divided ? std::min(shots, threads) : 1;
+  return (fits_cache ? 0.9 : 0.6) * busy > divided ? most : 1;
 }
 
 /// Only shots that need no other rank and no file, and that leave half of the room free.
@@ -169,18 +173,19 @@ void choose_shots_at_once(const Problem& problem, const Needs& needs, const Room
   const Bytes device = needs.device + plan.device_bytes;
   const Bytes fitting = has_gpu() ? std::min(room.on_device / device, room.on_host / needs.host)
                                   : room.on_device / (device + needs.host);
-  const Bytes wanted =
-      problem.solver.shots_at_once.value_or(best_shots_at_once(problem, needs, plan));
-  plan.shots_at_once = static_cast<int>(
-      std::max<Bytes>(std::min<Bytes>({wanted, fitting / 2, plan.shots,
-                                       static_cast<Bytes>(SideBySide::most_workers())}),
-                      1));
+  const Bytes shots = divide_up(plan.shots, problem.crews);
+  const Bytes most = std::min({shots, fitting / 2, static_cast<Bytes>(SideBySide::most_workers())});
+  if (most < 2) return;
+  const std::optional<int>& asked = problem.solver.shots_at_once;
+  plan.shots_at_once =
+      static_cast<int>(asked ? std::clamp<Bytes>(*asked, 1, most)
+                             : best_shots_at_once(problem, needs, plan, shots, most));
 }
 
 void add_totals(const Problem& problem, const Needs& needs, Plan& plan) {
   const EarthModel& earth = problem.earth;
   plan.device_bytes = (plan.device_bytes + needs.device) * plan.shots_at_once;
-  plan.host_bytes += needs.host * plan.shots_at_once;
+  plan.host_bytes += needs.host * plan.shots_at_once + needs.merging;
   for (const auto property : earth_properties)
     plan.host_bytes += (earth.*property).values.size() * sizeof(float);
   plan.cell_updates += needs.forward_updates + needs.backward_updates;
@@ -293,7 +298,7 @@ void budget_migration(const Problem& problem, const ImageOptions& options, const
   Needs needs = add_shots(problem, &options, survey, plan);
   // A slab of a sum, and one of what is being added to it.
   const Index slab = slabs_of(all_nodes(problem.earth.grid)).front().cells();
-  needs.host += slab * 2 * 2 * sizeof(std::int64_t);
+  needs.merging = slab * 2 * 2 * sizeof(std::int64_t);
   const Room room(problem, needs);
   const Bytes disk = least_in(problem.crew, scratch.free_bytes() / problem.ranks_on_node);
   choose_snapshots(options.snapshots, Keeping(needs, room, disk), plan);

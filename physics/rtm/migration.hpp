@@ -13,8 +13,8 @@
 
 namespace lilliput::rtm {
 
-/// Migrates one shot at a time, and keeps its buffers from one to the next. It belongs to the
-/// thread that made it.
+/// Migrates one shot at a time, and keeps its buffers from one to the next. It runs on the
+/// queue of the thread that made it.
 class Migration {
  public:
   Migration(const Problem& problem, const ImageOptions& options, const Plan& plan, Scratch& scratch,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -135,6 +136,14 @@ void choose_step(const Problem& problem, Plan& plan) {
   }
 }
 
+void warn_of_clamping(const Grid& grid, Plan& plan) {
+  if (plan.earth.clamped_cells == 0) return;
+  plan.warnings.push_back(
+      fmt::format("delta is above epsilon at {} of {} nodes. That would be unstable, so it is "
+                  "lowered to epsilon there.",
+                  plan.earth.clamped_cells, grid.cells()));
+}
+
 Plan plan_waves(const Problem& problem, const Survey& survey,
                 const std::optional<double>& max_frequency) {
   const double record_end = longest_record(survey);
@@ -146,7 +155,7 @@ Plan plan_waves(const Problem& problem, const Survey& survey,
   plan.slowest = plan.earth.slowest;
   plan.fastest =
       *std::max_element(plan.earth.fastest_by_depth.begin(), plan.earth.fastest_by_depth.end());
-  plan.clamped_cells = plan.earth.clamped_cells;
+  warn_of_clamping(problem.earth.grid, plan);
   plan.wavelet = max_frequency ? low_passed(problem.wavelet, *max_frequency) : problem.wavelet;
   plan.top_frequency = band_edge(plan.wavelet, 0.99);
   const double edge = band_edge(plan.wavelet, 1 - 1e-8);
@@ -183,6 +192,14 @@ double snapshot_resolution(const Grid& grid, const ImageOptions& options, const 
 }
 
 }  // namespace
+
+const char* name_of(Physics physics) {
+  return std::array{"isotropic", "VTI", "TTI"}.at(static_cast<int>(physics));
+}
+
+const char* name_of(Precision precision) {
+  return std::array{"fp32", "fx16", "fp16", "fp16n"}.at(static_cast<int>(precision));
+}
 
 Plan plan_modelling(const Problem& problem, const Survey& survey) {
   Plan plan = plan_waves(problem, survey, std::nullopt);

@@ -23,6 +23,7 @@ struct Problem {
   Wavelet wavelet;
   SolverOptions solver;
   Group crew;             ///< the ranks that share each shot's grid
+  int crews = 1;          ///< that share the survey's shots
   int ranks_on_node = 1;  ///< that share this one's memory, GPUs and scratch folder
 };
 
@@ -33,7 +34,6 @@ struct Plan {
   double fastest = 0;
   double top_frequency = 0;          ///< Hz; 99% of the wavelet's energy lies below it
   double points_per_wavelength = 0;  ///< at `top_frequency` and the slowest speed
-  std::size_t clamped_cells = 0;     ///< where delta was lowered to epsilon
   std::size_t shots = 0;
   int shots_at_once = 1;    ///< that a rank should run side by side; the bytes below are for all
   std::int64_t steps = 0;   ///< of the longest shot
@@ -61,6 +61,10 @@ struct Plan {
   std::size_t spilled_snapshots = 0;   ///< the most that go to the host or the disk
   std::size_t snapshot_ring = 0;       ///< bytes through which those leave and return
 };
+
+/// As logs spell them.
+const char* name_of(Physics physics);
+const char* name_of(Precision precision);
 
 /// Both check the model's values, the options and the fit in memory, and throw an InputError whose
 /// place is the key at fault, such as "model.vp" or "solver.dt".

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/halo_exchange.hpp"
-
 #include "core/timetable.hpp"
 #include "physics/rtm/points.hpp"
 #include "physics/rtm/work_done.hpp"

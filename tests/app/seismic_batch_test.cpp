@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <random>
 
+#include "core/runtime.hpp"
 #include "core/timetable.hpp"
 #include "tests/app/seismic_scene.hpp"
 
@@ -103,6 +104,22 @@ TEST_CASE("Shots side by side give the same bytes, across a stop too", "[seismic
   CHECK((status == 0 || status == 3));
   job.run(job.command + " --resume", on_ranks(2) + " env " + threads);
   CHECK(job.is_whole());
+}
+
+TEST_CASE("Shots share the threads if memory holds too few to keep them busy",
+          "[seismic][batch][long]") {
+  if (back_end_name() == "CUDA") return;
+  const auto plan = [](const std::string& options) {
+    return SeismicScene().run(
+        "model job.toml --dry-run" + options +
+            SeismicScene::set({"model.vp=2000", "model.shape=[600, 600]", "survey.duration=8",
+                               "survey.sources={first=[20, 20], step=[4, 0], count=64}"}),
+        "OMP_WAIT_POLICY=passive OMP_NUM_THREADS=64");
+  };
+  CHECK_THAT(plan(""), Contains("64 shots, side by side"));
+  const std::string tight = " --set solver.memory_gib=0.04";
+  CHECK_THAT(plan(tight), !Contains("side by side"));
+  CHECK_THAT(plan(tight + " --set solver.shots_at_once=64"), Contains("side by side"));
 }
 
 TEST_CASE("Crews that share a grid give the same values, across a stop too",

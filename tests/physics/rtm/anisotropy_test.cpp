@@ -143,7 +143,7 @@ TEST_CASE("Jumps in every parameter stay stable, in every precision", "[rtm][ani
   scene.problem.solver.free_surface = GENERATE(false, true);
   roughen(scene);
   scene.add_shot({120, 0, 90}, {{170, 0, 60}}, 16);
-  CHECK(scene.plan().clamped_cells > 0);
+  CHECK(scene.plan().earth.clamped_cells > 0);
   CAPTURE(scene.problem.earth.physics, scene.problem.earth.precision,
           scene.problem.solver.free_surface);
   const Samples trace = scene.model();

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "physics/rtm/sizes.hpp"
+#include "platforms/side_by_side.hpp"
 #include "tests/physics/rtm/scene.hpp"
 
 namespace lilliput::rtm {
@@ -81,6 +82,24 @@ TEST_CASE("The plan has the textbook limit for the step, and the Ricker wavelet'
   CHECK(plan.top_frequency == Approx(Scene::frequency * std::sqrt(15.086) / 2).epsilon(0.005));
   REQUIRE(plan.warnings.size() == 1);
   CHECK_THAT(plan.warnings[0], Contains("disperse"));
+}
+
+TEST_CASE("The plan says where it has lowered delta", "[rtm][plan]") {
+  Scene scene({11, 1, 9});
+  scene.add_shot({50, 0, 30}, {{70, 0, 30}}, 0.1);
+  scene.make_anisotropic(Physics::vti, 0.1F, 0.1F);
+  CHECK(scene.plan().warnings.empty());
+  scene.problem.earth.delta =
+      scene.field([](const Point& at) { return at[x_axis] < 15 ? 0.2 : 0; });
+  CHECK_THAT(scene.plan().warnings.at(0), Contains("above epsilon at 18 of 99 nodes"));
+}
+
+TEST_CASE("No more shots run side by side than a rank's share of all nodes' work", "[rtm][plan]") {
+  Scene scene({11, 1, 9});
+  for (int shot = 0; shot < 4; ++shot) scene.add_shot({50, 0, 30}, {{70, 0, 30}}, 0.1);
+  scene.problem.solver.shots_at_once = 4;
+  const int crews = scene.problem.crews = GENERATE(1, 2, 4);
+  CHECK(scene.plan().shots_at_once == std::min(4 / crews, SideBySide::most_workers()));
 }
 
 TEST_CASE("fx16 saves over 40% of a 3-D model's memory", "[rtm][precision]") {
