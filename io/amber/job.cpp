@@ -58,8 +58,7 @@ md::Box checked_box(const std::optional<md::Box>& box, const std::string& file) 
 /// Bonded terms know no periodic images, here as in Amber.
 template <class Pair>
 void check_molecules_whole(const std::vector<Pair>& pairs, const Job& job) {
-  const md::Point widths = md::widths_of(job.start.box);
-  const double longest = *std::min_element(widths.begin(), widths.end()) / 2;
+  const double longest = md::narrowest_width(job.start.box) / 2;
   for (const Pair& pair : pairs) {
     const md::Point& a = job.start.positions[pair.atoms[0]];
     const md::Point& b = job.start.positions[pair.atoms[1]];
@@ -94,13 +93,12 @@ void read_start(Job& job) {
 
 void check_box_suits_settings(const Job& job) {
   const md::Box& box = job.start.box;
-  const md::Point widths = md::widths_of(box);
-  const double narrowest = *std::min_element(widths.begin(), widths.end());
+  const double narrowest = md::narrowest_width(box);
   const double cutoff = job.mdin.forces().cutoff;
-  if (2 * cutoff > narrowest) {
+  if (2 * cutoff >= narrowest) {
     job.mdin.cntrl.refuse(
         "cut",
-        fmt::format("cut = {} is more than half the width of the box, {:.2f} angstrom", cutoff,
+        fmt::format("cut = {} is not under half the width of the box, {:.2f} angstrom", cutoff,
                     narrowest),
         "lower cut, or add solvent");
   }

@@ -53,13 +53,8 @@ Wrapping::Wrapping(const md::System& system)
   sizes_.resize(*std::max_element(molecule_of_atom_.begin(), molecule_of_atom_.end()) + 1);
   for (const int molecule : molecule_of_atom_) ++sizes_[molecule];
   restrained_.resize(sizes_.size());
-  for (const auto& restraint : system.position_restraints) {
-    restrained_[molecule_of_atom_[restraint.atom]] = true;
-  }
-  for (const auto& restraint : system.geometric_restraints) {
-    for (const auto& site : restraint.sites) {
-      for (const int atom : site) restrained_[molecule_of_atom_[atom]] = true;
-    }
+  for (const int atom : md::atoms_in_restraints(system)) {
+    restrained_[molecule_of_atom_[atom]] = true;
   }
 }
 

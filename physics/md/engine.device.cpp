@@ -167,8 +167,7 @@ class DeviceEngine final : public Engine {
   }
 
   void follow_box() override {
-    const Point widths = widths_of(box());
-    const double width = *std::min_element(widths.begin(), widths.end());
+    const double width = narrowest_width(box());
     if (!(width > 2 * settings_.forces.cutoff)) {
       throw RunError{
           fmt::format("step {}", mirror_.first_step),

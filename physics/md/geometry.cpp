@@ -1,11 +1,14 @@
 #include "physics/md/geometry.hpp"
 
+#include <algorithm>
 #include <cmath>
+
+#include "platforms/math.hpp"
 
 namespace lilliput::md {
 namespace {
 
-constexpr double degree = 3.14159265358979323846 / 180;
+constexpr double degree = pi / 180;
 
 double cosine(double degrees) { return degrees == 90 ? 0 : std::cos(degrees * degree); }
 double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
@@ -42,10 +45,10 @@ double volume_of(const Box& box) {
   return edges[0][0] * edges[1][1] * edges[2][2];
 }
 
-Point widths_of(const Box& box) {
+double narrowest_width(const Box& box) {
   const auto [a, b, c] = edges_of(box);
   const double volume = volume_of(box);
-  return {volume / area(b, c), volume / area(a, c), volume / area(a, b)};
+  return std::min({volume / area(b, c), volume / area(a, c), volume / area(a, b)});
 }
 
 }  // namespace lilliput::md

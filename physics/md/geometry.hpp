@@ -20,7 +20,7 @@ Edges edges_of(const Box& box);
 Box box_of(const Edges& edges);
 double volume_of(const Box& box);
 
-/// The distances between the three pairs of opposite faces.
-Point widths_of(const Box& box);
+/// The least distance between two opposite faces.
+double narrowest_width(const Box& box);
 
 }  // namespace lilliput::md

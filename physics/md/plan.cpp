@@ -43,11 +43,10 @@ void check_sizes(const System& system, const Box& box, const ForceSettings& sett
                                  system.atom_count(), most_atoms),
                      "simulate a smaller system"};
   }
-  const Point widths = widths_of(box);
-  const double width = *std::min_element(widths.begin(), widths.end());
+  const double width = narrowest_width(box);
   if (!(width > 2 * settings.cutoff)) {
     throw InputError{"mdin, cut",
-                     fmt::format("cut = {:g} A is more than half the width of the box, {:.3f} A",
+                     fmt::format("cut = {:g} A is not under half the width of the box, {:.3f} A",
                                  settings.cutoff, width),
                      "lower cut, or use a larger box"};
   }

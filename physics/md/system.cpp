@@ -37,4 +37,14 @@ std::vector<int> molecule_of_each_atom(const System& system) {
   return molecule;
 }
 
+std::vector<int> atoms_in_restraints(const System& system) {
+  std::vector<int> atoms;
+  atoms.reserve(system.position_restraints.size());
+  for (const auto& restraint : system.position_restraints) atoms.push_back(restraint.atom);
+  for (const auto& restraint : system.geometric_restraints) {
+    for (const auto& site : restraint.sites) atoms.insert(atoms.end(), site.begin(), site.end());
+  }
+  return atoms;
+}
+
 }  // namespace lilliput::md

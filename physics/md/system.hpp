@@ -129,6 +129,9 @@ struct System {
 /// in the order of their first atoms.
 std::vector<int> molecule_of_each_atom(const System& system);
 
+/// The atoms of all restraints, once for each that has them.
+std::vector<int> atoms_in_restraints(const System& system);
+
 /// Molecules are whole, and stay so: the library never wraps positions.
 struct State {
   std::vector<Point> positions;

@@ -102,13 +102,8 @@ void mark_listed(BondedTables& tables, const System& system) {
     tables.listed_count = max(tables.listed_count, atom + 1);
   };
   std::for_each(tables.atoms.begin(), tables.atoms.end(), mark);
-  std::vector<int>& restrained = tables.restrained_atoms;
-  for (const auto& restraint : system.position_restraints) restrained.push_back(restraint.atom);
-  for (const auto& restraint : system.geometric_restraints) {
-    for (const auto& site : restraint.sites)
-      restrained.insert(restrained.end(), site.begin(), site.end());
-  }
-  std::for_each(restrained.begin(), restrained.end(), mark);
+  tables.restrained_atoms = atoms_in_restraints(system);
+  for (const int atom : tables.restrained_atoms) mark(atom);
 }
 
 }  // namespace
