@@ -226,14 +226,6 @@ void Dynamics::change_temperature(double target) { run_->change_temperature(targ
 SavedDynamics Dynamics::save() { return run_->save(); }
 void Dynamics::restore(const SavedDynamics& saved) { run_->restore(saved); }
 
-long degrees_of_freedom(const System& system, const DynamicsSettings& settings) {
-  const long atoms = std::count_if(system.masses.begin(), system.masses.end(),
-                                   [](double mass) { return mass > 0; });
-  const long fixed =
-      static_cast<long>(system.constraints.size()) + (momentum_interval(settings) > 0 ? 3 : 0);
-  return std::max(3 * atoms - fixed, 1L);
-}
-
 DynamicsOutcome run_dynamics(const System& system, const State& start,
                              const DynamicsSettings& settings, DynamicsSink& sink) {
   Dynamics dynamics(system, start, settings, sink);

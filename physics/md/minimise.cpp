@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "physics/md/descent.hpp"
 #include "physics/md/potential.hpp"
+#include "physics/md/restrictions.hpp"
 
 namespace lilliput::md {
 namespace {

@@ -110,4 +110,12 @@ int list_capacity(double radius) {
   return round_up(static_cast<int>(2.2 * liquid_density * half_shell), 32);
 }
 
+long degrees_of_freedom(const System& system, const DynamicsSettings& settings) {
+  const long atoms = std::count_if(system.masses.begin(), system.masses.end(),
+                                   [](double mass) { return mass > 0; });
+  const long fixed =
+      static_cast<long>(system.constraints.size()) + (momentum_interval(settings) > 0 ? 3 : 0);
+  return std::max(3 * atoms - fixed, 1L);
+}
+
 }  // namespace lilliput::md

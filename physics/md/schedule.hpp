@@ -6,11 +6,6 @@
 
 namespace lilliput::md {
 
-/// Steps between removals of the total momentum. Langevin's collisions do not conserve it.
-inline long momentum_interval(const DynamicsSettings& settings) {
-  return settings.temperature.thermostat == Thermostat::langevin ? 0 : settings.momentum_interval;
-}
-
 class Schedule {
  public:
   explicit Schedule(const DynamicsSettings& settings);

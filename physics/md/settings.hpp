@@ -99,6 +99,11 @@ struct DynamicsSettings {
   OutputIntervals output;
 };
 
+/// Steps between removals of the total momentum. Langevin's collisions do not conserve it.
+inline long momentum_interval(const DynamicsSettings& settings) {
+  return settings.temperature.thermostat == Thermostat::langevin ? 0 : settings.momentum_interval;
+}
+
 struct MinimisationSettings {
   ForceSettings forces;
   long max_cycles = 1;               ///< maxcyc

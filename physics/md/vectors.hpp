@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "physics/md/device/vector.hpp"
-#include "physics/md/system.hpp"
 
 namespace lilliput::md {
 
@@ -46,21 +45,5 @@ void add_scaled(Vectors& y, double factor, const Vectors& x);
 void scale(Vectors& vectors, double factor);
 /// Shortens those that are longer than `length` to it.
 void clip(Vectors& vectors, double length);
-
-/// Constraints between the vectors' atoms. Each group of them is relaxed by Gauss-Seidel sweeps.
-class Restrictions {
- public:
-  Restrictions(const std::vector<Constraint>& constraints, int atom_count);
-
-  /// Moves the atoms, as little as it can, to where the constraints hold.
-  void satisfy(Vectors& positions) const;
-  /// Takes from the forces what the constraints would cancel.
-  void project(const Vectors& positions, Vectors& forces) const;
-
-  struct Tables;
-
- private:
-  std::shared_ptr<const Tables> tables_;
-};
 
 }  // namespace lilliput::md

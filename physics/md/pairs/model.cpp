@@ -209,19 +209,6 @@ PairTables<Real>::PairTables(const System& system, const ForceSettings& settings
 template struct PairTables<float>;
 template struct PairTables<double>;
 
-ExclusionLists::ExclusionLists(const System& system)
-    : starts(system.atom_count() + 2), partners(2 * system.exclusions.size()) {
-  for (const auto& [a, b] : system.exclusions) {
-    ++starts[a];
-    ++starts[b];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (const auto& [a, b] : system.exclusions) {
-    partners[--starts[a]] = b;
-    partners[--starts[b]] = a;
-  }
-}
-
 double dispersion_tail(const System& system, double cutoff) {
   const LennardJonesTable& table = system.lennard_jones;
   std::vector<double> counts(table.type_count);

@@ -98,12 +98,6 @@ struct PairTables {
   std::vector<int> types;
 };
 
-/// For each atom and one more, the atoms that exclude it.
-struct ExclusionLists {
-  explicit ExclusionLists(const System& system);
-  std::vector<int> starts, partners;
-};
-
 /// The energy of the attraction beyond the cutoff, times the volume.
 double dispersion_tail(const System& system, double cutoff);
 

@@ -8,6 +8,27 @@
 #include "platforms/phases.hpp"
 
 namespace lilliput::md {
+namespace {
+
+/// For each atom and one more, the atoms that exclude it.
+struct ExclusionLists {
+  explicit ExclusionLists(const System& system)
+      : starts(system.atom_count() + 2), partners(2 * system.exclusions.size()) {
+    for (const auto& [a, b] : system.exclusions) {
+      ++starts[a];
+      ++starts[b];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (const auto& [a, b] : system.exclusions) {
+      partners[--starts[a]] = b;
+      partners[--starts[b]] = a;
+    }
+  }
+
+  std::vector<int> starts, partners;
+};
+
+}  // namespace
 
 SearchGrid::SearchGrid(int atom_count, const Vector& brick) : atoms(atom_count) {
   const double sparsest = brick.x * brick.y * brick.z / (atom_count + 1000.0);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/md/ramps.hpp"
+#include "physics/md/restrictions.hpp"
 
 namespace lilliput::md {
 namespace {
