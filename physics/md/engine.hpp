@@ -37,7 +37,7 @@ enum class Phase { pairs, spread, solve, gather, update };
 /// The ranks of one system must all make the same calls.
 class Engine {
  public:
-  /// The most steps that `advance` takes at once.
+  /// The most steps that `queue_steps` takes at once.
   static constexpr int batch_limit = 250;
 
   virtual ~Engine() = default;
@@ -47,11 +47,6 @@ class Engine {
   virtual void queue_steps(std::int64_t first_step, const std::vector<StepOrder>& orders) = 0;
   /// Gives the measurements asked for. Throws RunError if the atoms could not be moved.
   virtual std::vector<Measurement> await_steps() = 0;
-
-  std::vector<Measurement> advance(std::int64_t first_step, const std::vector<StepOrder>& orders) {
-    queue_steps(first_step, orders);
-    return await_steps();
-  }
 
   /// Computes and keeps the forces, and moves nothing. `kinetic` is that of the stored velocities.
   virtual Measurement evaluate(const Targets& targets) = 0;

@@ -1,20 +1,13 @@
 #include "physics/md/potential.hpp"
 
+#include <utility>
+
 namespace lilliput::md {
 
-struct Potential::Implementation {
-  System system;
-  Box box;
-  DynamicsSettings settings;
-  std::unique_ptr<Engine> engine;  ///< made at the first positions, from which it sizes its lists
-};
-
-Potential::Potential(const System& system, const Box& box, const ForceSettings& settings)
-    : implementation_(new Implementation{system, box, {}, nullptr}) {
-  implementation_->settings.forces = settings;
+Potential::Potential(System system, const Box& box, const ForceSettings& settings)
+    : system_(std::move(system)), box_(box) {
+  settings_.forces = settings;
 }
-
-Potential::~Potential() = default;
 
 Evaluation Potential::evaluate(std::vector<Point>& positions) {
   Vectors places(positions);
@@ -25,12 +18,11 @@ Evaluation Potential::evaluate(std::vector<Point>& positions) {
 }
 
 Measurement Potential::evaluate(Vectors& positions, Vectors& forces) {
-  auto& [system, box, settings, engine] = *implementation_;
-  if (!engine) {
-    engine = make_engine(system, {positions.points(), {}, box, 0}, settings);
-    engine->reorder();
+  if (!engine_) {
+    engine_ = make_engine(system_, {positions.points(), {}, box_, 0}, settings_);
+    engine_->reorder();
   }
-  return engine->evaluate_at(positions, forces);
+  return engine_->evaluate_at(positions, forces);
 }
 
 }  // namespace lilliput::md

@@ -20,10 +20,9 @@ struct Evaluation {
 /// forces still push the atoms apart.
 class Potential {
  public:
-  Potential(const System& system, const Box& box, const ForceSettings& settings);
+  Potential(System system, const Box& box, const ForceSettings& settings);
   Potential(const Potential&) = delete;
   Potential& operator=(const Potential&) = delete;
-  ~Potential();
 
   /// First moves the extra points in `positions` to where they belong.
   Evaluation evaluate(std::vector<Point>& positions);
@@ -31,8 +30,10 @@ class Potential {
   Measurement evaluate(Vectors& positions, Vectors& forces);
 
  private:
-  struct Implementation;
-  std::unique_ptr<Implementation> implementation_;
+  System system_;
+  Box box_;
+  DynamicsSettings settings_;
+  std::unique_ptr<Engine> engine_;  ///< made at the first positions
 };
 
 }  // namespace lilliput::md

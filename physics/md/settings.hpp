@@ -23,7 +23,7 @@ struct ForceSettings {
   bool dispersion_correction = true;   ///< vdwmeth
   bool remove_net_force = true;        ///< netfrc
 
-  // What is left unset here is chosen for speed, at no more error than Amber's defaults leave.
+  // What is left unset here follows from the cutoff and the box, as in Amber.
   std::optional<double> direct_sum_tolerance;  ///< dsum_tol
   std::optional<double> ewald_coefficient;     ///< ew_coeff
   std::optional<int> spline_order;             ///< order, 4 to 8
@@ -78,7 +78,7 @@ struct OutputIntervals {
   long forces = 0;       ///< ntwf
   long restart = 0;      ///< |ntwr|; the last step gives one too
   long restraints = 0;   ///< DUMPFREQ
-  long averages = 0;     ///< ene_avg_sampling; 0 is every step, or 1,000 samples of a longer run
+  long averages = 0;     ///< ene_avg_sampling; 0 leaves the choice to the schedule
 };
 
 inline bool is_due(long step, long interval) { return interval > 0 && step % interval == 0; }

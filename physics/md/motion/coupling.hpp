@@ -71,7 +71,6 @@ struct Coupling {
   /// Berendsen's factors for the three axes. `virial` is dE / d ln(length), twice Amber's VIRIAL.
   LILLIPUT_INLINE Vector box_scale(const Vector& molecular_kinetic, const Vector& virial,
                                    const Lattice<double>& edges) const {
-    if (pressure.barostat != Barostat::berendsen) return {1, 1, 1};
     const Vector found = pressure_by_axis(molecular_kinetic, virial, edges.volume());
     return {axis_scale(found, 0, edges), axis_scale(found, 1, edges), axis_scale(found, 2, edges)};
   }

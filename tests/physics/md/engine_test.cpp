@@ -24,6 +24,12 @@ std::vector<StepOrder> steps(int count, bool measure) {
   return {static_cast<std::size_t>(count), order};
 }
 
+std::vector<Measurement> advance(Engine& engine, long first_step,
+                                 const std::vector<StepOrder>& orders) {
+  engine.queue_steps(first_step, orders);
+  return engine.await_steps();
+}
+
 double distance(const Point& a, const Point& b) {
   const Vector d = vector_of(a) - vector_of(b);
   return std::sqrt(dot(d, d));
@@ -51,7 +57,7 @@ TEST_CASE("Leapfrog keeps the constraints and the energy", "[md][dynamics]") {
   settings.forces.switch_start = 4;
   settings.forces.direct_sum_tolerance = 1e-7;
   const auto engine = make_engine(sample.system, sample.state, settings);
-  const std::vector<Measurement> series = engine->advance(1, steps(12, true));
+  const std::vector<Measurement> series = advance(*engine, 1, steps(12, true));
 
   const auto total = [](const Measurement& at) { return at.potential.total() + at.kinetic; };
   const double released = series.back().kinetic - series.front().kinetic;
@@ -72,9 +78,9 @@ TEST_CASE("A fast atom does not outrun the list", "[md][search]") {
   const auto engine = make_engine(sample.system, sample.state, settings);
   std::vector<StepOrder> last = steps(1, false);
   last[0].keep_forces = true;
-  engine->advance(1, steps(4, false));
+  advance(*engine, 1, steps(4, false));
   sample.state.positions = engine->positions();
-  engine->advance(5, last);
+  advance(*engine, 5, last);
   CHECK(relative_error(engine->forces(), evaluate(sample, settings.forces).forces) < 2e-6);
 }
 
@@ -83,9 +89,9 @@ TEST_CASE("Batches of any length give the same bits", "[md][dynamics]") {
   DynamicsSettings settings = settings_for(4.2, 0.002);
   settings.temperature = {Thermostat::langevin, 300, 1, 50};
   const auto whole = make_engine(sample.system, sample.state, settings);
-  whole->advance(1, steps(16, false));
+  advance(*whole, 1, steps(16, false));
   const auto parts = make_engine(sample.system, sample.state, settings);
-  for (const int first : {1, 5, 9, 13}) parts->advance(first, steps(4, false));
+  for (const int first : {1, 5, 9, 13}) advance(*parts, first, steps(4, false));
   CHECK(whole->searches() > 1);
   CHECK(whole->positions() == parts->positions());
 }
@@ -105,7 +111,7 @@ TEST_CASE("Waters that trade places keep their names", "[md][dynamics]") {
     const std::vector<Point> before = shuffled->velocities();
     shuffled->reorder();
     CHECK(shuffled->velocities() == before);
-    for (Engine* engine : {still.get(), shuffled.get()}) engine->advance(first, steps(2, false));
+    for (Engine* engine : {still.get(), shuffled.get()}) advance(*engine, first, steps(2, false));
   }
   CHECK(relative_error(shuffled->velocities(), still->velocities()) < 1e-5);
   CHECK(relative_error(shuffled->positions(), still->positions()) < 1e-7);
@@ -116,13 +122,13 @@ TEST_CASE("A saved state goes on to the bit, and its core alone to rounding", "[
   const DynamicsSettings settings = settings_for(4.2, 0.001);
   const auto first = make_engine(sample.system, sample.state, settings);
   first->reorder();
-  first->advance(1, steps(3, false));
+  advance(*first, 1, steps(3, false));
   const SavedState saved = first->save();
-  first->advance(4, steps(2, false));
+  advance(*first, 4, steps(2, false));
   const auto resumed = [&](const SavedState& from) {
     const auto engine = make_engine(sample.system, sample.state, settings);
     engine->restore(from);
-    engine->advance(4, steps(2, false));
+    advance(*engine, 4, steps(2, false));
     return engine->velocities();
   };
   CHECK(resumed(saved) == first->velocities());
@@ -139,7 +145,7 @@ TEST_CASE("A blow-up names its step and atom", "[md][dynamics]") {
   sample.state.velocities.resize(sample.state.positions.size());
   sample.state.velocities[6] = {1000, 0, 0};
   const auto engine = make_engine(sample.system, sample.state, settings_for(4, 0.001));
-  CHECK_THROWS_WITH(engine->advance(41, steps(3, false)),
+  CHECK_THROWS_WITH(advance(*engine, 41, steps(3, false)),
                     Catch::Contains("step 41") && Catch::Contains("atom 7 "));
 }
 

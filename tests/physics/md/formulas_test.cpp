@@ -35,13 +35,6 @@ TEST_CASE("The noise is Box and Muller's", "[md][formulas]") {
   }
 }
 
-template <class Real>
-Real closed_form(Real r2, Real beta) {
-  const Real r = std::sqrt(r2);
-  return (std::erfc(beta * r) / r + Real(2 / std::sqrt(pi)) * beta * std::exp(-beta * beta * r2)) /
-         r2;
-}
-
 /// The root mean square error of the force between unit charges, spread as the pairs of a liquid
 /// are: evenly through the volume from 1.5 A to the cutoff.
 template <class Force>
@@ -51,7 +44,7 @@ double force_error(double cutoff, double beta, const Force& force_over_r) {
   for (int i = 0; i < count; ++i) {
     const double volume = 3.375 + (std::pow(cutoff, 3) - 3.375) * (i + 0.5) / count;
     const auto r2 = static_cast<float>(std::pow(volume, 2.0 / 3));
-    squares += std::pow(force_over_r(r2) - closed_form<double>(r2, beta), 2) * r2;
+    squares += std::pow(force_over_r(r2) - screened_force<double>(r2, beta), 2) * r2;
   }
   return std::sqrt(squares / count);
 }
@@ -68,7 +61,7 @@ TEST_CASE("The tables beat erfc and exp, and the polynomial comes near", "[md][t
   model.energy_table = tables.energy_table.data();
 
   const double closed =
-      force_error(cutoff, beta, [b = beta](float r2) { return closed_form(r2, b); });
+      force_error(cutoff, beta, [b = beta](float r2) { return screened_force(r2, b); });
   const double polynomial = force_error(cutoff, beta, [&](float r2) {
     return screened_coulomb<Screening::polynomial, false, int>(model, r2, rsqrt(r2), false).force;
   });

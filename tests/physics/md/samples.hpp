@@ -1,6 +1,7 @@
 // Small seeded systems, and the sums that they are held against.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "physics/md/potential.hpp"
@@ -24,6 +25,14 @@ void add_chain(Sample& sample);
 
 /// Tight enough that the mesh adds less error than single precision.
 ForceSettings converged(double cutoff, int points, Precision precision);
+
+/// The direct-space Coulomb force over r, for unit charges.
+template <class Real>
+Real screened_force(Real r2, Real beta) {
+  const Real r = std::sqrt(r2);
+  return (std::erfc(beta * r) / r + Real(2 / std::sqrt(pi)) * beta * std::exp(-beta * beta * r2)) /
+         r2;
+}
 
 /// Lennard-Jones over all pairs and images, and Ewald's own two sums.
 Evaluation plain_sums(const Sample& sample, double cutoff, double beta, int waves);

@@ -1,11 +1,10 @@
 #include <catch2/catch.hpp>
 #include <cmath>
-#include <cstdint>
-#include <cstring>
 
 #include "physics/md/cmap_spline.hpp"
 #include "physics/md/spline_table.hpp"
 #include "physics/md/units.hpp"
+#include "tests/physics/md/samples.hpp"
 
 namespace lilliput::md {
 namespace {
@@ -31,29 +30,9 @@ TEST_CASE("A correction map follows a smooth surface between its points", "[md][
   CHECK(energy == Approx(surface(i + t, j + u)).margin(t == 0.3 ? 1e-3 : 1e-12));
 }
 
-/// The direct-space Coulomb force over r, for unit charges.
-template <class Real>
-Real screened_force(Real r2, Real beta) {
-  const Real r = std::sqrt(r2);
-  return (std::erfc(beta * r) / r + Real(2 / std::sqrt(pi)) * beta * std::exp(-beta * beta * r2)) /
-         r2;
-}
-
-std::uint32_t bits_of(float value) {
-  std::uint32_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-float float_of(std::uint32_t bits) {
-  float value = 0;
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
 TEST_CASE("The spline table is five times as accurate as erfc and exp", "[md][table]") {
   const auto [cutoff, beta] = GENERATE(table<float, float>({{8, 0.34864F}, {12, 0.22664F}}));
-  const auto exact = [b = beta](double r2) { return screened_force<double>(r2, b); };
+  const auto exact = [b = beta](double r2) { return test::screened_force<double>(r2, b); };
   const auto table = fit_spline_table(exact, 1, 256);
 
   constexpr int count = 20000;
@@ -63,11 +42,12 @@ TEST_CASE("The spline table is five times as accurate as erfc and exp", "[md][ta
     // Evenly through the volume beyond 1 A, as the pairs of a liquid lie.
     const double volume = 1 + (std::pow(cutoff, 3) - 1) * (i + 0.5) / count;
     const auto r2 = static_cast<float>(std::pow(volume, 2.0 / 3));
-    const auto& c = table[(bits_of(r2) - bits_of(1)) >> spline_table_shift];
-    const float d = r2 - float_of(bits_of(r2) >> spline_table_shift << spline_table_shift);
+    const auto& c = table[(bit_cast<int>(r2) - bit_cast<int>(1.0F)) >> spline_table_shift];
+    const float d =
+        r2 - bit_cast<float>(bit_cast<int>(r2) >> spline_table_shift << spline_table_shift);
     const float looked_up = std::fma(std::fma(std::fma(c[3], d, c[2]), d, c[1]), d, c[0]);
     table_squares += std::pow(looked_up / exact(r2) - 1, 2);
-    closed_squares += std::pow(screened_force(r2, beta) / exact(r2) - 1, 2);
+    closed_squares += std::pow(test::screened_force(r2, beta) / exact(r2) - 1, 2);
   }
   const double table_error = std::sqrt(table_squares / count);
   const double closed_error = std::sqrt(closed_squares / count);
