@@ -1,8 +1,6 @@
 #include "io/amber/checkpoint.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "io/amber/output_checks.hpp"
+#include "io/files/open_file.hpp"
 #include "io/files/staged_file.hpp"
 #include "io/hdf5/checkpoint.hpp"
 #include "platforms/byte_order.hpp"
@@ -29,13 +28,6 @@ std::int64_t size_of(const std::string& file) {
 }
 
 std::streamsize head_size(std::int64_t size) { return std::min<std::int64_t>(size, 8); }
-
-void put_on_disk(const std::string& file) {
-  const int descriptor = open(file.c_str(), O_WRONLY);
-  const bool failed = descriptor < 0 || fsync(descriptor) != 0;
-  close(descriptor);
-  if (failed) throw RunError{file, "it could not be put on the disk", "free some space or quota"};
-}
 
 std::vector<double> flattened(const md::State& state) {
   std::vector<double> numbers{state.time};
@@ -77,7 +69,7 @@ FileMarks mark_files(const std::vector<std::string>& files) {
     const std::int64_t size = marks.sizes.emplace_back(size_of(file));
     std::int64_t& head = marks.heads.emplace_back(0);
     if (size == 0) continue;
-    put_on_disk(file);
+    OpenFile::for_updating(file).sync();
     std::array<char, sizeof head> bytes{};
     std::ifstream(file, std::ios::binary).read(bytes.data(), head_size(size));
     head = decode<std::int64_t>(bytes.data(), ByteOrder::little);

@@ -58,6 +58,9 @@ struct Mdin {
   [[nodiscard]] const md::ForceSettings& forces() const {
     return minimise ? minimisation.forces : dynamics.forces;
   }
+  [[nodiscard]] long last_step() const {
+    return minimise ? minimisation.max_cycles : dynamics.steps;
+  }
   [[nodiscard]] const md::OutputIntervals& intervals() const {
     return minimise ? minimisation.output : dynamics.output;
   }

@@ -13,11 +13,6 @@ namespace {
 
 using Quantity = md::Ramp::Quantity;
 
-bool is_listed(std::string_view word, std::string_view list) {
-  const auto listed = words(list);
-  return std::find(listed.begin(), listed.end(), word) != listed.end();
-}
-
 bool is_supported_keyword(std::string_view word) {
   const auto& table = known_keywords();
   return std::any_of(table.begin(), table.end(), [word](const Keywords& group) {

@@ -42,8 +42,7 @@ std::string banner(const Request& request, const std::string& back_end) {
 }
 
 std::string echo_of(const Mdin& mdin) {
-  std::string text = "\n\n Here is the input file:\n\n";
-  for (Lines lines(mdin.text); !lines.done();) text += fmt::format("{}\n", lines.next());
+  std::string text = "\n\n Here is the input file:\n\n" + prefix_lines("", mdin.text);
   std::replace(text.begin(), text.end(), '\0', ' ');  // or grep would take mdout for binary
   for (const std::string& warning : mdin.warnings)
     text += fmt::format("\n| Warning: {}\n", warning);
@@ -145,11 +144,10 @@ std::string ewald_lines(const Job& job) {
 }
 
 std::int64_t trajectory_bytes(const Job& job) {
-  const long steps = job.mdin.minimise ? job.mdin.minimisation.max_cycles : job.mdin.dynamics.steps;
   double bytes = 0;
   for (const TrajectoryLayout& layout : trajectories_of(job)) {
     const std::size_t numbers = 3 * layout.atoms * layout.contents.size();
-    const long frames = steps / layout.interval;
+    const long frames = job.mdin.last_step() / layout.interval;
     bytes += static_cast<double>(frames) * static_cast<double>(numbers) * (layout.netcdf ? 4 : 8.1);
   }
   return static_cast<std::int64_t>(std::min(bytes, 1e18));
@@ -209,8 +207,7 @@ std::string mdout_heading(const Job& job, const std::string& back_end) {
   text += mdout_section(1, "RESOURCE   USE: ");
   text += fmt::format(" NATOM  = {:7} NTYPES = {:7} NRES   = {:7}\n\n", labels.atom_count(),
                       job.topology.system.lennard_jones.type_count, labels.residue_count());
-  const std::string plan = describe_plan(job);
-  for (Lines lines(plan); !lines.done();) text += fmt::format("| {}\n", lines.next());
+  text += prefix_lines("| ", describe_plan(job));
   text += mdout_section(2, "CONTROL  DATA  FOR  THE  RUN") + control_data(job) + ewald_lines(job);
   text += mdout_section(3, "ATOMIC COORDINATES AND VELOCITIES");
   text += fmt::format(" begin time read from input coords = {:9.3f} ps\n", job.start.time);

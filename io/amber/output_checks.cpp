@@ -37,7 +37,7 @@ std::vector<Use> inputs_of(const Job& job) {
 /// Those that an earlier run left, and this one would write again.
 void add_numbered_restarts(const Job& job, std::vector<Use>& outputs) {
   const long interval = job.mdin.intervals().restart;
-  const long last = job.mdin.minimise ? job.mdin.minimisation.max_cycles : job.mdin.dynamics.steps;
+  const long last = job.mdin.last_step();
   const fs::path restart = fs::absolute(job.request.restrt);
   const std::string stem = restart.filename().string() + "_";
   std::error_code unreadable;

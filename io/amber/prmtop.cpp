@@ -36,11 +36,7 @@ constexpr std::string_view sections_without_effect =
     "ATOM_ALTLOC";
 
 bool is_known(std::string_view flag) {
-  const auto listed = [flag](std::string_view list) {
-    const auto names = words(list);
-    return std::find(names.begin(), names.end(), flag) != names.end();
-  };
-  return listed(sections_read) || listed(sections_without_effect) ||
+  return is_listed(flag, sections_read) || is_listed(flag, sections_without_effect) ||
          starts_with(flag, "CMAP_PARAMETER_") || starts_with(flag, "CHARMM_CMAP_PARAMETER_");
 }
 

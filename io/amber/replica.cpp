@@ -135,8 +135,7 @@ void Replica::conclude(Timetable& timetable) {
   }
   const std::string table = timetable.table();
   outputs_.add(Log::logfile, table + "\n");
-  std::string ending = mdout_section(5, "TIMINGS");
-  for (Lines lines(table); !lines.done();) ending += fmt::format("| {}\n", lines.next());
+  const std::string ending = mdout_section(5, "TIMINGS") + prefix_lines("| ", table);
   outputs_.add(Log::mdout, fmt::format("{}|\n{}|\n|  Total wall time: {:11.0f}    seconds\n{}",
                                        ending, speed, timetable.seconds(), finished_line(job_)));
   outputs_.finish();

@@ -75,6 +75,17 @@ std::vector<std::string_view> words(std::string_view text) {
   return found;
 }
 
+bool is_listed(std::string_view word, std::string_view list) {
+  const auto listed = words(list);
+  return std::find(listed.begin(), listed.end(), word) != listed.end();
+}
+
+std::string prefix_lines(std::string_view prefix, std::string_view text) {
+  std::string prefixed;
+  for (Lines lines(text); !lines.done();) prefixed += fmt::format("{}{}\n", prefix, lines.next());
+  return prefixed;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown;

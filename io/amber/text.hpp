@@ -42,6 +42,10 @@ std::string_view without_byte_order_mark(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 std::vector<std::string_view> words(std::string_view text);
+/// Whether `word` is among those of `list`.
+bool is_listed(std::string_view word, std::string_view list);
+/// Each line with `prefix` before it, and an LF after it.
+std::string prefix_lines(std::string_view prefix, std::string_view text);
 
 /// A short, printable and quoted form of a piece of input, for messages.
 std::string excerpt(std::string_view text);
