@@ -74,6 +74,14 @@ std::vector<Use> plain_outputs_of(const Job& job) {
   return outputs;
 }
 
+/// Restarts are renamed into place and netcdf-c seeks, so neither can go to a pipe or a device.
+/// They are left out for /dev/null.
+void require_file_or_null(const Use& output) {
+  if (is_plain_file(output.path) || behind_links(output.path) == "/dev/null") return;
+  throw InputError{output.path, fmt::format("the {} cannot go to a pipe or a device", output.role),
+                   "name a file, or /dev/null to do without it"};
+}
+
 /// The uses that all ranks have.
 std::vector<Use> pooled(const std::vector<Use>& own, const Group& group) {
   std::string text;
@@ -103,6 +111,10 @@ std::vector<std::string> growing_files(const Job& job) {
 
 void check_outputs(const Job& job, bool resuming) {
   const Request& request = job.request;
+  require_file_or_null({"restart", request.restrt});
+  for (const TrajectoryLayout& layout : trajectories_of(job)) {
+    if (layout.netcdf) require_file_or_null({"NetCDF trajectory", layout.path});
+  }
   const bool may_replace = resuming || request.overwrite || request.append;
   for (const Use& output : plain_outputs_of(job)) {
     require_writable(output.path);

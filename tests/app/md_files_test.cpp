@@ -47,6 +47,8 @@ TEST_CASE("Bad input to md leaves every file as it was", "[app][md]") {
       {"ntwx=1", "-x prmtop", "both the prmtop and the trajectory"},
       {"ntwx=1", "-x ./mdout", "both the mdout and the trajectory"},
       {"ntwx=1", "-x nowhere/x", "cannot write"},
+      {"ntwx=1", "-x /dev/zero", "trajectory cannot go to a pipe or a device"},
+      {"", "-r stdout", "restart cannot go to a pipe or a device"},
       {"cut=9", "", "half the width of the box"},
       {"irest=1, ntx=5", "", "no velocities"},
       {"ntr=1, restraintmask=':1', restraint_wt=1", "", "-ref"},
@@ -113,7 +115,8 @@ TEST_CASE("A run that blows up names the step and keeps its last good restart", 
 }
 
 TEST_CASE("A full disk fails the run", "[app][md][long]") {
-  const test::Outcome outcome = Bench().attempt("nstlim=2", "-o /dev/full -r /dev/null");
+  const test::Outcome outcome =
+      Bench().attempt("nstlim=2, ntwx=1", "-o /dev/full -r /dev/null -x /dev/null");
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("/dev/full") && Contains("No space"));
 }
