@@ -10,7 +10,6 @@
 #include "core/error.hpp"
 #include "io/files/input_file.hpp"
 #include "io/files/names.hpp"
-#include "io/files/spelling.hpp"
 
 namespace lilliput::io {
 namespace {
