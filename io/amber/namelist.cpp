@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "io/amber/text.hpp"
+#include "io/files/names.hpp"
 
 namespace lilliput::io::amber {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/background.hpp"
-#include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/memory.hpp"
 #include "core/progress.hpp"
 #include "core/runtime.hpp"
 #include "core/stop_request.hpp"
@@ -62,14 +62,11 @@ std::vector<Session> plan_sessions(const std::vector<Request>& requests, const R
   return sessions;
 }
 
-void require_memory(const Session& session) {
-  std::int64_t needed = 0;
-  for (const Job& job : session.jobs()) needed += static_cast<std::int64_t>(job.plan.device_bytes);
-  if (needed <= free_device_memory()) return;
-  throw InputError{session.jobs()[0].request.mdin,
-                   fmt::format("this job needs about {} of memory, but {} is free",
-                               format_bytes(needed), format_bytes(free_device_memory())),
-                   "check the box and the mesh in &ewald, or ask for more memory"};
+void require_device_memory(const Session& session) {
+  double bytes = 0;
+  for (const Job& job : session.jobs()) bytes += static_cast<double>(job.plan.device_bytes);
+  require_memory(session.jobs()[0].request.mdin, bytes, free_device_memory(),
+                 "check the box and the mesh in &ewald, or ask for more memory");
 }
 
 /// Starts those that fit beside the ones that run.
@@ -134,7 +131,7 @@ void run_jobs(const std::vector<Request>& requests, const RunOptions& options, c
     const auto scope = timetable.time("set up");
     log_info("back end    {}", describe_back_end());
     if (world.count() > 1) log_placement();
-    for (const Session& session : sessions) require_memory(session);
+    for (const Session& session : sessions) require_device_memory(session);
   }
   run_sessions(sessions, background, timetable);
   log_line(timetable.table());

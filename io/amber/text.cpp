@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
+
+#include "io/files/names.hpp"
 
 namespace lilliput::io::amber {
 namespace {
@@ -28,14 +31,6 @@ std::string with_plain_exponent(std::string_view field) {
   // Fortran drops the letter only to make room for a third digit.
   if (unmarked && plain.size() == sign + 4) plain.insert(sign, "e");
   return plain;
-}
-
-std::string shift_letters(std::string_view text, char from, char to) {
-  std::string shifted(text);
-  for (char& c : shifted) {
-    if (c >= from && c <= from + ('z' - 'a')) c = static_cast<char>(c - from + to);
-  }
-  return shifted;
 }
 
 }  // namespace
@@ -64,8 +59,11 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return starts_with(text, mark) ? text.substr(mark.size()) : text;
 }
 
-std::string lower_case(std::string_view text) { return shift_letters(text, 'A', 'a'); }
-std::string upper_case(std::string_view text) { return shift_letters(text, 'a', 'A'); }
+std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return upper;
+}
 
 std::vector<std::string_view> words(std::string_view text) {
   std::vector<std::string_view> found;

@@ -39,7 +39,6 @@ constexpr bool starts_with(std::string_view text, std::string_view start) {
 std::string_view trim(std::string_view text);
 std::string_view trim_end(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
-std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 std::vector<std::string_view> words(std::string_view text);
 /// Whether `word` is among those of `list`.
