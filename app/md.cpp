@@ -103,7 +103,7 @@ std::vector<Request> requests_of(const std::vector<io::amber::GroupLine>& lines,
   for (std::size_t i = 0; i < lines.size(); ++i) {
     for (const FileFlag& file : file_flags) {
       std::string& name = requests[i].*file.name;
-      if (file.is_output && !name.empty()) name += fmt::format(".{:03}", i);
+      if (file.is_output && !name.empty() && name != "/dev/null") name += fmt::format(".{:03}", i);
     }
     CLI::App parser;
     parser.set_help_flag();

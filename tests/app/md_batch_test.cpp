@@ -193,7 +193,9 @@ TEST_CASE("Each job of a groupfile gives what it gives alone", "[app][md][group]
   write_group(bench, "nstlim=60");
   REQUIRE(bench.lilliput("md -i 310.in").status == 0);
   const int ranks = GENERATE(1, 2, 4);
-  const test::Outcome outcome = bench.lilliput("md -ng 3 -groupfile group", test::on_ranks(ranks));
+  const test::Outcome outcome =
+      bench.lilliput("md -ng 3 -groupfile group -x /dev/null", test::on_ranks(ranks));
+  CHECK_FALSE(std::filesystem::exists("/dev/null.000"));
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
   CHECK((bench.read("restrt.002") == bench.read("restrt")));
