@@ -36,7 +36,8 @@ fs::path behind_links(fs::path path) {
   return path;
 }
 
-StagedFile::StagedFile(const fs::path& target) : target_(target), staging_(target) {
+StagedFile::StagedFile(const fs::path& target, bool flushed)
+    : target_(target), staging_(target), flushed_(flushed) {
   std::error_code ignored;
   const fs::file_status status = fs::status(target, ignored);
   if (fs::is_directory(status)) refuse(target, EISDIR);
@@ -44,7 +45,7 @@ StagedFile::StagedFile(const fs::path& target) : target_(target), staging_(targe
   if (fs::is_other(status)) return;  // /dev/null or a pipe: there is nothing to replace
 
   staging_ = behind_links(target) += fmt::format(".{}.part", getpid());
-  if (!std::ofstream(staging_)) refuse(target, errno);
+  if (flushed && !std::ofstream(staging_)) refuse(target, errno);
   pending_ = true;
 }
 
@@ -52,9 +53,9 @@ StagedFile::~StagedFile() {
   if (pending_) unlink(staging_.c_str());
 }
 
-void StagedFile::commit(bool flushed) {
+void StagedFile::commit() {
   if (!pending_) return;
-  if (flushed) OpenFile::for_updating(staging_).sync();
+  if (flushed_) OpenFile::for_updating(staging_).sync();
   if (rename(staging_.c_str(), behind_links(target_).c_str()) != 0) fail(target_, errno);
   pending_ = false;
 }

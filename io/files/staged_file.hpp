@@ -12,8 +12,9 @@ std::filesystem::path behind_links(std::filesystem::path path);
 /// `commit()`.
 class StagedFile {
  public:
-  /// Throws InputError if the target could not be written, so make it before the long work.
-  explicit StagedFile(const std::filesystem::path& target);
+  /// Throws InputError if the target could not be written, so make it before the long work. One
+  /// that is not `flushed` is for many small files: it is neither tried first nor put on the disk.
+  explicit StagedFile(const std::filesystem::path& target, bool flushed = true);
   /// Removes what was not committed.
   ~StagedFile();
   StagedFile(const StagedFile&) = delete;
@@ -21,12 +22,12 @@ class StagedFile {
 
   const std::filesystem::path& path() const { return staging_; }
 
-  /// Puts the closed file in the target's place, and if `flushed` on the disk before that. Throws
-  /// RunError.
-  void commit(bool flushed = true);
+  /// Puts the closed file on the disk and in the target's place. Throws RunError.
+  void commit();
 
  private:
   std::filesystem::path target_, staging_;
+  bool flushed_;
   bool pending_ = false;
 };
 

@@ -8,14 +8,14 @@ namespace lilliput::io::hdf5 {
 
 void write_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label,
                       const std::function<void(Writer&)>& fill, bool flushed) {
-  StagedFile staged(path);
+  StagedFile staged(path, flushed);
   Writer file(staged.path());
   file.set("/", "format_version", label.format_version);
   file.set("/", "fingerprint", label.fingerprint);
   file.set("/", "program", "lilliput " + lilliput_version());
   fill(file);
   file.close();
-  staged.commit(flushed);
+  staged.commit();
 }
 
 void check_checkpoint(const std::filesystem::path& path, const CheckpointLabel& label) {
