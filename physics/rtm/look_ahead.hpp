@@ -38,12 +38,6 @@ struct LookAhead {
     for_property(step.medium.anellipticity, at);
   }
 
-  /// Of `fx16`. On a host, only one row in a tile's sixteen would wait for them, but for long.
-  LILLIPUT_INLINE void for_scales(const Cell& cell) const {
-    if constexpr (Format == Storage::fixed_point)
-      prefetch(step.medium.tile_scales + tile_of(step.medium, cell));
-  }
-
   template <Layers Possible>
   LILLIPUT_INLINE void for_layers(const Cell& cell) const {
     for_layer<Possible, x_axis>(cell);

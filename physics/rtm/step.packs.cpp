@@ -12,23 +12,29 @@
 namespace lilliput::rtm {
 namespace {
 
-/// Updates some rows of one plane, and with each asks the cache for the next, or for the first of
-/// the next plane.
+/// Updates some rows of one plane, and with each asks the cache for a later one, which may lie in a
+/// later plane.
 template <Physics Kind, int Radius, Storage Format, Layers Possible>
 LILLIPUT_HOT_LOOP void sweep_rows(const Step& __restrict step, const Box& __restrict rows) {
   if (!step.has_y) __builtin_unreachable();
+  constexpr int lead = Kind == Physics::isotropic && Radius <= 4 ? 800 : 400;  // cells
+  const int rows_ahead = std::max((2 * lead / rows.size(z_axis) + 1) / 2, 1);
   const int x = rows.low[x_axis];
-  for (int y = rows.low[y_axis]; y < rows.high[y_axis]; ++y) {
-    const bool is_last = y + 1 == rows.high[y_axis];
-    const int next_x = is_last ? x + 1 : x;
-    const int next_y = is_last ? rows.low[y_axis] : y + 1;
+  int next_x = x + rows_ahead / rows.size(y_axis);
+  int next_y = rows.low[y_axis] + rows_ahead % rows.size(y_axis);
+  for (int y = rows.low[y_axis]; y < rows.high[y_axis]; ++y, ++next_y) {
+    if (next_y == rows.high[y_axis]) {
+      next_y = rows.low[y_axis];
+      ++next_x;
+    }
+    if (Format == Storage::fixed_point)
+      prefetch_scales(step, next_x, next_y, rows.low[z_axis], rows.high[z_axis]);
     const Index row = step.layout.offset(x, y, 0);
     const Index next_row = step.layout.offset(next_x, next_y, 0);
     for (int z = rows.low[z_axis]; z < rows.high[z_axis]; z += lanes) {
       if (starts_line(z)) {
-        Cell ahead{next_x, next_y, z, next_row + z};
-        LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(ahead);
-        LookAhead<Format>{step}.for_scales(ahead);
+        LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(
+            {next_x, next_y, z, next_row + z});
       }
       Update<CellPack, Radius, Format, Possible> update(step, {x, y, z, hidden(row + z)});
       update.template apply<Kind>(update.template line<x_axis>(FieldAt<CellPack>{step.p}));

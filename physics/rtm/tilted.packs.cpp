@@ -95,10 +95,7 @@ class Visit {
 
   LILLIPUT_INLINE void complete(Floats sum_of_p, Floats sum_of_q) const {
     Cell cell{cell_.x - reach, cell_.y, cell_.z, cell_.at - reach * step_.layout.plane};
-    if (starts_line(cell.z)) {
-      LookAhead<Format>{step_}.for_coupling(cell.at + ahead);
-      LookAhead<Format>{step_}.for_scales({cell.x, cell.y + 1, cell.z, 0});
-    }
+    if (starts_line(cell.z)) LookAhead<Format>{step_}.for_coupling(cell.at + ahead);
     Here behind(step_, cell);
     Coupling<CellPack, Format> coupling;
     coupling.read(step_, cell);
@@ -150,6 +147,8 @@ LILLIPUT_HOT_LOOP void sweep_row_rim(const Step& __restrict step, const Row& __r
 template <int Radius, Storage Format, bool HasY>
 LILLIPUT_HOT_LOOP void sweep_row_own(const Step& __restrict step, const Row& __restrict row) {
   constexpr int reach = slope_radius(Radius);
+  if (Format == Storage::fixed_point)
+    prefetch_scales(step, row.x - reach, row.y + 1, row.first, row.end);
   Floats* sums = row.sums;
   for (int z = row.first; z < row.end; z += lanes, sums += 4 * reach) {
     Visit<Radius, Format, HasY> visit(step, row, z);
