@@ -9,6 +9,7 @@ The Marmousi model is 1601 x 401 nodes at 7.5 m, as raw float32 or SEG-Y, in m/s
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -24,6 +25,8 @@ from devito_solvers import Array
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
 JOB = Path(__file__).resolve().parents[2] / "docs/examples/marmousi/job.toml"
+# With OMP_PROC_BIND, Devito binds this process to one core, which Lilliput would inherit.
+ON_ALL_CORES = ("taskset", "--cpu-list", ",".join(map(str, os.sched_getaffinity(0))))
 SMOOTH = "model.vp=marmousi.h5:/smooth"
 # What the Devito migration does not do either.
 PLAIN = (
@@ -55,7 +58,7 @@ def compare_kernels(program: Path, folder: Path, size: int) -> None:
 def compare_step(program: Path, folder: Path, size: int) -> None:
     """Whole steps of `lilliput model` once waves fill the cube: a long run less a short one. Our
     absorbing layers take time but do not count; Devito's grid is as large as ours with them."""
-    slowest, spacing, dt, steps = 2700, 10, 0.001, 400
+    slowest, spacing, dt, steps = 2700, 10, 0.001, 1000
     layers = np.random.default_rng(0).uniform(slowest, 3000, size).astype("<f4")
     np.broadcast_to(layers, (size,) * 3).tofile(folder / "vp.f32")
     width = (size - 1) * spacing
@@ -91,7 +94,7 @@ def read_marmousi(path: Path) -> Array:
 def run_job(program: Path, folder: Path, verb: str, *settings: str) -> float:
     start = time.perf_counter()
     command = [str(program), verb, str(folder / JOB.name), *(f"--set={key}" for key in settings)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*ON_ALL_CORES, *command], check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 

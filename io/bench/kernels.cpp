@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "core/runtime.hpp"
@@ -11,6 +12,7 @@
 #include "io/report/json.hpp"
 #include "physics/md/benchmark.hpp"
 #include "physics/rtm/benchmark.hpp"
+#include "platforms/machine.hpp"
 
 namespace lilliput::io {
 namespace {
@@ -34,9 +36,17 @@ void time_seismic_kernels(const KernelBenchOptions& options, std::vector<KernelT
   }
 }
 
-/// 648,000 atoms overflow the caches of a GPU and of a large host.
+/// Along an edge of the box: enough to overflow a GPU's cache, or three times the 8 MiB that a host
+/// may have for each thread.
+int waters_to_a_side() {
+  constexpr double bytes_per_water = 6000;
+  const double wanted = back_end_name() == "CUDA" ? 0 : 60'000.0 * std::min(host_threads(), 32);
+  const double fitting = static_cast<double>(free_host_memory()) / 2 / bytes_per_water;
+  return std::max(60, static_cast<int>(std::cbrt(std::min(wanted, fitting))));
+}
+
 void time_md_kernels(std::vector<KernelTiming>& kernels) {
-  const amber::SaltWater water = amber::build_salt_water(60, 0);
+  const amber::SaltWater water = amber::build_salt_water(waters_to_a_side(), 0);
   const md::System system = amber::parse_prmtop(water.prmtop, "water", {true, false, {}}).system;
   for (const KernelTiming& kernel : md::time_kernels(system, water.state))
     kernels.push_back(kernel);

@@ -54,9 +54,11 @@ std::vector<KernelTiming> time_kernels(const System& system, const State& state)
       timed(Phase::solve, "md FFTs and convolution", "point", points, 8, 4 * std::log2(points)),
       timed(Phase::gather, "md force gathering", "atom", atoms, 32 + mesh_bytes,
             2 * splines + (4 * order + 6) * order * order),
-      // Position, velocity and force are read and written, at 32 bytes each; five rows of 16 go one
-      // way.
-      timed(Phase::update, "md update and SETTLE", "atom", atoms, 272, 150),
+      // Position, velocity and force are read and written, at 32 bytes each; three rows of 16 go
+      // one
+      // way, and two more if the mesh has its own.
+      timed(Phase::update, "md update and SETTLE", "atom", atoms, mesh_uses_slots() ? 240 : 272,
+            150),
   };
 }
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "physics/md/traversal.hpp"
-
 namespace lilliput::md {
 namespace {
 

@@ -34,4 +34,7 @@ int list_capacity(double radius);
 /// Three for each atom with mass, less the constraints, less three if momentum is removed.
 long degrees_of_freedom(const System& system, const DynamicsSettings& settings);
 
+/// Whether the mesh works on the pair loop's sites and forces, and needs no arrays by atom.
+bool mesh_uses_slots();
+
 }  // namespace lilliput::md

@@ -36,9 +36,6 @@ class Traversal {
   virtual void repeat(Phase phase, Control* control) = 0;
 };
 
-/// Whether the mesh works on the pair loop's sites and forces, and needs no arrays by atom.
-bool mesh_uses_slots();
-
 template <class Real>
 std::unique_ptr<Traversal> make_traversal(const Exec& exec, const ForceField<Real>& field,
                                           const Motion<Real>& motion, const Group& ranks);
