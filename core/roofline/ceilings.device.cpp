@@ -38,10 +38,15 @@ Ceilings measure_ceilings() {
   const Array<float> c = filled("ceilings::c");
 
   Ceilings ceilings;
-  ceilings.bytes_per_second = best_rate(exec, [&] {
-    stream_three_arrays(exec, a.data(), b.data(), c.data(), count);
-    return 4.0 * sizeof(float) * count;
-  });
+  const auto streaming = [&](const float* first, const float* second, int words) {
+    return best_rate(exec, [&] {
+      stream_three_arrays(exec, a.data(), first, second, count);
+      return 1.0 * words * sizeof(float) * count;
+    });
+  };
+  // Where cores wait for their reads, writes are free, and a kernel that works in place moves more.
+  ceilings.bytes_per_second =
+      max(streaming(b.data(), c.data(), 4), streaming(a.data(), a.data(), 2));
   ceilings.operations_per_second =
       best_rate(exec, [&] { return saturate_arithmetic(exec, a.data()); });
   if (on_gpu) {
