@@ -60,6 +60,8 @@ HaloExchange::HaloExchange(const Group& group, const Decomposition& decompositio
       if (direction[axis] > 0) interior_.high[axis] = max(sent.low[axis], interior_.low[axis]);
     }
   }
+  if (whole_links_.empty()) return;
+  stream_.emplace(Stream::Priority::urgent);
   outgoing_ = allocate<float>("halo::outgoing", floats);
   incoming_ = allocate<float>("halo::incoming", floats);
   outgoing_staged_ = allocate<float, PinnedSpace>("halo::outgoing::host", is_staged_ ? floats : 0);
@@ -95,22 +97,22 @@ void HaloExchange::narrow_to(const std::optional<CellBox>& window) {
 
 void HaloExchange::start(const Exec& exec, const Fields& fields,
                          const std::optional<CellBox>& window) {
-  if (whole_links_.empty()) return;
+  if (!stream_) return;
+  const Exec& side = stream_->exec();
   fields_ = fields;
   narrow_to(window);
   rim_done_.record(exec);
-  rim_done_.hold(stream_.exec());
+  rim_done_.hold(side);
   for (const Link& link : links_) {
     for (int field = 0; field < shape_.fields && !link.is_in_place; ++field) {
-      move_box(stream_.exec(), Way::pack, link.sent, shape_, fields[field],
+      move_box(side, Way::pack, link.sent, shape_, fields[field],
                outgoing_.data() + link.sent_at + field * link.sent.cells());
     }
   }
   if (is_staged_) {
-    copy_bytes(stream_.exec(), outgoing_staged_.data(), outgoing_.data(),
-               floats_sent_ * sizeof(float));
+    copy_bytes(side, outgoing_staged_.data(), outgoing_.data(), floats_sent_ * sizeof(float));
   }
-  packed_.record(stream_.exec());
+  packed_.record(side);
   is_posted_ = false;
   if (!on_gpu) post();  // a GPU's driver first queues the interior
 }
@@ -152,19 +154,19 @@ void HaloExchange::wait() {
 }
 
 void HaloExchange::finish(const Exec& exec, const Fields& fields) {
-  if (whole_links_.empty()) return;
+  if (!stream_) return;
+  const Exec& side = stream_->exec();
   wait();
   if (is_staged_) {
-    copy_bytes(stream_.exec(), incoming_.data(), incoming_staged_.data(),
-               floats_received_ * sizeof(float));
+    copy_bytes(side, incoming_.data(), incoming_staged_.data(), floats_received_ * sizeof(float));
   }
   for (const Link& link : links_) {
     for (int field = 0; field < shape_.fields && !link.is_in_place; ++field) {
-      move_box(stream_.exec(), Way::unpack, link.received, shape_, fields[field],
+      move_box(side, Way::unpack, link.received, shape_, fields[field],
                incoming_.data() + link.received_at + field * link.received.cells());
     }
   }
-  unpacked_.record(stream_.exec());
+  unpacked_.record(side);
   unpacked_.hold(exec);
 }
 

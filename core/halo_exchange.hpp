@@ -68,7 +68,7 @@ class HaloExchange {
   bool is_staged_;
   Array<float> outgoing_, incoming_;
   PinnedArray<float> outgoing_staged_, incoming_staged_;
-  Stream stream_{Stream::Priority::urgent};
+  std::optional<Stream> stream_;  ///< only if there are neighbours
   Event rim_done_, packed_, unpacked_;
 };
 
