@@ -19,7 +19,8 @@ void for_each([[maybe_unused]] const Exec& exec, const std::string& label, Index
     if (count > 0) launch_kernel(label, Policy(exec, 0, count), kernel);
   } else {
     share_among_threads(label, count, [&kernel](Index first, Index end) {
-      Kernel own = kernel;  // so that its captures can stay in registers
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): so it can stay in registers.
+      Kernel own = kernel;
       for (Index i = first; i < end; ++i) own(i);
     });
   }

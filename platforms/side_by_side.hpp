@@ -16,7 +16,8 @@ class SideBySide {
   ~SideBySide();
 
   /// Calls `work(worker)`, which must not throw, for the first `count` workers. Worker 0 is the
-  /// calling thread. If there is no other, it keeps the whole device.
+  /// calling thread. If there is no other, it keeps the whole device. No worker may make a
+  /// `Stream`, which Kokkos 3.4 allows only on the thread that started it.
   void run(int count, const std::function<void(int worker)>& work) const;
 
  private:

@@ -25,7 +25,7 @@ LILLIPUT_INLINE Real multiply_add_chains(Real seed) {
     LILLIPUT_UNROLL
     for (int round = 0; round < 8; ++round) {
       LILLIPUT_UNROLL
-      for (int i = 0; i < chain_count; ++i) chains[i] = chains[i] * seed + seed;
+      for (Real& chain : chains) chain = chain * seed + seed;
     }
   }
   LILLIPUT_UNROLL
