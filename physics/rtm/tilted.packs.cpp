@@ -1,6 +1,7 @@
 // A TTI step in one pass over a host's memory. A thread marches along x with a tile of (y, z), and
 // finds the fluxes in it and in a rim around it. Those along y and z wait a plane, until their
 // neighbours are there too. That along x is added to the sums of the planes before and after.
+// The Laplacian comes from the same loads, and what absorbing layers add to it from a later loop.
 #include <algorithm>
 #include <vector>
 
@@ -60,9 +61,10 @@ class Visit {
   LILLIPUT_INLINE Floats find_fluxes() const {
     Floats slope = n_[x_axis] * line<F, x_axis>().first_difference(step_.slope[x_axis]) +
                    n_[z_axis] * line<F, z_axis>().first_difference(step_.slope[z_axis]);
-    if constexpr (HasY)
+    if constexpr (HasY) {
       slope += n_[y_axis] * line<F, y_axis>().first_difference(step_.slope[y_axis]);
-    if constexpr (HasY) (n_[y_axis] * slope).store(row_.fluxes->along_y[F] + place_);
+      (n_[y_axis] * slope).store(row_.fluxes->along_y[F] + place_);
+    }
     (n_[z_axis] * slope).store(row_.fluxes->along_z[F] + place_);
     return n_[x_axis] * slope;
   }
