@@ -55,8 +55,7 @@ std::vector<KernelTiming> time_kernels(const System& system, const State& state)
       timed(Phase::gather, "md force gathering", "atom", atoms, 32 + mesh_bytes,
             2 * splines + (4 * order + 6) * order * order),
       // Position, velocity and force are read and written, at 32 bytes each; three rows of 16 go
-      // one
-      // way, and two more if the mesh has its own.
+      // one way, and two more if the mesh has its own.
       timed(Phase::update, "md update and SETTLE", "atom", atoms, mesh_uses_slots() ? 240 : 272,
             150),
   };
