@@ -51,7 +51,7 @@ TEST_CASE("An MD job past a limit is refused", "[app][limits][long]") {
   }
   if (back_end_name() == "CUDA") return;  // a large GPU holds the largest mesh
   bench.write("mdin", "t\n &cntrl cut=6 /\n &ewald nfft1=900, nfft2=900, nfft3=900 /\n");
-  CHECK_THAT(bench.lilliput("md", memory_cap()).err, Contains("needs about"));
+  CHECK_THAT(bench.lilliput("md", memory_cap()).err, Contains("this needs about"));
 }
 
 }  // namespace
