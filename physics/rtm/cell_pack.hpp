@@ -48,13 +48,6 @@ inline Box slab_of_work(const Step& step, Box box, Index index, int count, doubl
   return box;
 }
 
-/// Asks the cache for the scales of `fx16` along a row, if it is the first of its tiles.
-inline void prefetch_scales(const Step& step, int x, int y, int first_z, int end_z) {
-  if (((x | y) & ((1 << tile_bits) - 1)) != 0) return;
-  for (int z = first_z; z < end_z; z += cache_line_bytes / int{sizeof(float)})
-    prefetch_far(step.medium.tile_scales + tile_of(step.medium, {x, y, z, 0}));
-}
-
 /// Whether a cell starts a cache line, and so is the one to ask for lines further on.
 inline bool starts_line(int z) {
   constexpr int line = cache_line_bytes / sizeof(float);

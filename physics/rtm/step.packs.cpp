@@ -27,12 +27,12 @@ LILLIPUT_HOT_LOOP void sweep_rows(const Step& __restrict step, const Box& __rest
       next_y = rows.low[y_axis];
       ++next_x;
     }
-    if (Format == Storage::fixed_point)
-      prefetch_scales(step, next_x, next_y, rows.low[z_axis], rows.high[z_axis]);
     const Index row = step.layout.offset(x, y, 0);
     const Index next_row = step.layout.offset(next_x, next_y, 0);
+    const Index next_tiles = hidden(tile_of(step.medium, {next_x, next_y, 0, 0}));
     for (int z = rows.low[z_axis]; z < rows.high[z_axis]; z += lanes) {
       if (starts_line(z)) {
+        if (Format == Storage::fixed_point) prefetch(step.medium.tile_scales + next_tiles + z);
         LookAhead<Format>{step}.template for_sweep<Kind, Radius, Possible>(
             {next_x, next_y, z, next_row + z});
       }

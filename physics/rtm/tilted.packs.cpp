@@ -136,6 +136,13 @@ class Visit {
   Floats n_[3];
 };
 
+/// Asks the cache for the scales of `fx16` along a row, if it is the first of its tiles.
+inline void prefetch_scales(const Step& step, int x, int y, int first_z, int end_z) {
+  if (((x | y) & ((1 << tile_bits) - 1)) != 0) return;
+  for (int z = first_z; z < end_z; z += cache_line_bytes / int{sizeof(float)})
+    prefetch_far(step.medium.tile_scales + tile_of(step.medium, {x, y, z, 0}));
+}
+
 template <int Radius, Storage Format, bool HasY>
 LILLIPUT_HOT_LOOP void sweep_row_rim(const Step& __restrict step, const Row& __restrict row,
                                      int first, int end) {
