@@ -13,7 +13,10 @@ void share_among_threads(const std::string& label, Index count,
   const Index runs = min<Index>(count, threads.concurrency());
   Kokkos::parallel_for(label,
                        Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(threads, 0, runs),
-                       [&](Index run) { work(count * run / runs, count * (run + 1) / runs); });
+                       [&](Index run) {
+                         const Alone alone;
+                         work(count * run / runs, count * (run + 1) / runs);
+                       });
 }
 
 }  // namespace lilliput

@@ -9,6 +9,7 @@ namespace lilliput {
 namespace {
 
 thread_local const Stream* own_stream = nullptr;
+thread_local bool is_alone = false;
 
 }  // namespace
 
@@ -34,13 +35,17 @@ void SideBySide::run(int count, const std::function<void(int worker)>& work) con
   for (int worker = 0; worker < count; ++worker) {
     use_device(device);
     own_stream = &queues_->streams[worker];
+    const Alone alone;
     work(worker);
     own_stream = nullptr;
   }
 }
 
-bool works_alone() { return own_stream != nullptr; }
+Alone::Alone() { is_alone = true; }
+Alone::~Alone() { is_alone = false; }
 
-Exec own_queue() { return works_alone() ? own_stream->exec() : Exec(); }
+bool works_alone() { return is_alone; }
+
+Exec own_queue() { return own_stream != nullptr ? own_stream->exec() : Exec(); }
 
 }  // namespace lilliput

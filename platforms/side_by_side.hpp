@@ -25,7 +25,14 @@ class SideBySide {
   std::unique_ptr<Queues> queues_;
 };
 
-/// Whether this thread is one of several workers.
+/// While one lives, its thread is one of several that are busy, and runs its host kernels alone.
+struct Alone {
+  Alone();
+  ~Alone();
+  Alone(const Alone&) = delete;
+  Alone& operator=(const Alone&) = delete;
+};
+
 bool works_alone();
 
 }  // namespace lilliput

@@ -107,9 +107,12 @@ StepTiming time_steps(const KernelBenchmark& benchmark, const Group& crew) {
   const Index cells = (benchmark.layers ? domain.aperture : all_nodes(domain.grid)).cells();
   const double model_bytes = static_cast<double>(medium_bytes(domain, problem.earth)) /
                              static_cast<double>(domain.layout.size);
+  // A pass reads both levels of a field, and writes as many as it has made.
+  const int together = wave.steps_together(all_nodes(domain.grid));
+  const double field_bytes = 4.0 * (2 + min(together, 2)) * wave_fields(benchmark.physics);
   const double seconds = seconds_for(steps);
   return {static_cast<double>(cells) * steps / seconds,
-          3.0 * sizeof(float) * wave_fields(benchmark.physics) + model_bytes,
+          (field_bytes + model_bytes) / together,
           timetable.seconds_in(waiting_for_halos) / seconds,
           timetable.seconds_in(copying_halos) / seconds,
           {domain.cuts.parts_along(x_axis), domain.cuts.parts_along(y_axis),

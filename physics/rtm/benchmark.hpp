@@ -19,7 +19,7 @@ struct KernelBenchmark {
 };
 
 /// Every cell is updated at every step: none is skipped. The bytes are those of one pass over the
-/// fields and the model.
+/// fields and the model, shared among the steps that it takes.
 KernelTiming time_kernel(const KernelBenchmark& benchmark);
 
 struct StepTiming {

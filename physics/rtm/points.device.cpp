@@ -195,52 +195,65 @@ void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& b
   const Runs::Term* const terms = terms_.data();
   const float* const gains = gains_.data();
   const float* const amplitudes = amplitudes_.data() + level * count_;
-  const float* const ready = batch_.size() > 0 ? batched_sums(exec, level) : nullptr;
+  const auto runs = static_cast<Index>(starts_.size());
+  const float* const ready =
+      batch_.size() > 0 ? batch_.data() + (level - batch_start_) * runs * width : nullptr;
   const Layout layout = layout_;
-  for_each(
-      exec, "rtm::points::emit", static_cast<Index>(starts_.size()), KOKKOS_LAMBDA(Index i) {
-        const Runs::Start run = starts[i];
-        if (holds(box, run.x, run.y, run.z) != inside) return;
-        RunSums<1> sums;
-        if (ready == nullptr) sums.add(terms + run.first_term, slices, amplitudes, 1);
-        for (int k = 0; k < width && ready != nullptr; ++k)
-          sums.values[k][0] = ready[i * width + k];
-        const Index at = layout.offset(run.x, run.y, run.z);
-        for (int field = 0; field < (q != nullptr ? 2 : 1); ++field) {
-          float* const cells = (field == 0 ? p : q) + at;
-          float updated[width];
-          for (int k = 0; k < width; ++k)
-            updated[k] = cells[k] + gains[(2 * i + field) * width + k] * sums.values[k][0];
-          for (int k = 0; k < width; ++k) cells[k] = updated[k];
-        }
-      });
+  const auto emit_run = KOKKOS_LAMBDA(Index i) {
+    const Runs::Start run = starts[i];
+    if (holds(box, run.x, run.y, run.z) != inside) return;
+    RunSums<1> sums;
+    if (ready == nullptr) sums.add(terms + run.first_term, slices, amplitudes, 1);
+    for (int k = 0; k < width && ready != nullptr; ++k) sums.values[k][0] = ready[i * width + k];
+    const Index at = layout.offset(run.x, run.y, run.z);
+    for (int field = 0; field < (q != nullptr ? 2 : 1); ++field) {
+      float* const cells = (field == 0 ? p : q) + at;
+      float updated[width];
+      for (int k = 0; k < width; ++k)
+        updated[k] = cells[k] + gains[(2 * i + field) * width + k] * sums.values[k][0];
+      for (int k = 0; k < width; ++k) cells[k] = updated[k];
+    }
+  };
+  if (on_gpu || !inside || !works_alone())
+    return for_each(exec, "rtm::points::emit", runs, emit_run);
+
+  // A thread's tile holds few of the runs, which are in the order of their rows.
+  const auto first_in_row = [&](int x, int y) {
+    const auto is_before = [&](const Runs::Start& run) {
+      return run.x < x || (run.x == x && run.y < y);
+    };
+    return std::partition_point(starts, starts + runs, is_before) - starts;
+  };
+  for (int x = box.low[x_axis]; x < box.high[x_axis]; ++x) {
+    const Index end = first_in_row(x, box.high[y_axis]);
+    for (Index i = first_in_row(x, box.low[y_axis]); i < end; ++i) emit_run(i);
+  }
 }
 
-const float* Emitter::batched_sums(const Exec& exec, int level) const {
+void Emitter::prepare(const Exec& exec, int from, int to) const {
+  if (batch_.size() == 0) return;
+  if (min(from, to) >= batch_start_ && max(from, to) - batch_start_ < batch_levels) return;
+  batch_start_ = std::clamp(from < to ? from : from - batch_levels + 1, 0, levels_ - batch_levels);
   constexpr int together = on_gpu ? 1 : batch_levels;
   constexpr int threads_per_run = batch_levels / together;
   const auto runs = static_cast<Index>(starts_.size());
   float* const batch = batch_.data();
-  if (level < batch_start_ || level - batch_start_ >= batch_levels) {
-    batch_start_ = min(round_down(level, batch_levels), levels_ - batch_levels);
-    const Runs::Slice* const slices = slices_.data();
-    const Runs::Start* const starts = starts_.data();
-    const Runs::Term* const terms = terms_.data();
-    const float* const amplitudes = amplitudes_.data() + batch_start_;
-    const int levels = levels_;
-    for_each(
-        exec, "rtm::points::batch", runs * threads_per_run, KOKKOS_LAMBDA(Index i) {
-          const Index run = i / threads_per_run;
-          const Index first = i % threads_per_run;
-          RunSums<together> sums;
-          sums.add(terms + starts[run].first_term, slices, amplitudes + first, levels);
-          for (int n = 0; n < together; ++n) {
-            for (int k = 0; k < width; ++k)
-              batch[((first + n) * runs + run) * width + k] = sums.values[k][n];
-          }
-        });
-  }
-  return batch + (level - batch_start_) * runs * width;
+  const Runs::Slice* const slices = slices_.data();
+  const Runs::Start* const starts = starts_.data();
+  const Runs::Term* const terms = terms_.data();
+  const float* const amplitudes = amplitudes_.data() + batch_start_;
+  const int levels = levels_;
+  for_each(
+      exec, "rtm::points::batch", runs * threads_per_run, KOKKOS_LAMBDA(Index i) {
+        const Index run = i / threads_per_run;
+        const Index first = i % threads_per_run;
+        RunSums<together> sums;
+        sums.add(terms + starts[run].first_term, slices, amplitudes + first, levels);
+        for (int n = 0; n < together; ++n) {
+          for (int k = 0; k < width; ++k)
+            batch[((first + n) * runs + run) * width + k] = sums.values[k][n];
+        }
+      });
 }
 
 Recorder::Recorder(const Propagator& propagator, const std::vector<Point>& points)

@@ -19,16 +19,15 @@ class Emitter {
   /// The source of a shot.
   Emitter(const Propagator& propagator, const Point& source);
 
+  /// Must come before `emit` at any level from one to the other, which are a few steps apart.
+  void prepare(const Exec& exec, int from, int to) const;
+
   /// Adds the right-hand side at a time level to the fields of the next. `q` may be null.
   /// Only the cells inside `box`, or only those outside it, whose sides along z are whole runs.
   void emit(const Exec& exec, int level, float* p, float* q, const Box& box, bool inside) const;
 
   /// Pascals for a unit of the wavefield. Traces are scaled to about 1, whatever their own unit.
   [[nodiscard]] double unit() const { return unit_; }
-
-  // nvcc wants the functions that hold kernels public.
-  /// Gives the sums of all runs at a level, which it makes for a batch of levels at a time.
-  const float* batched_sums(const Exec& exec, int level) const;
 
  private:
   Layout layout_;

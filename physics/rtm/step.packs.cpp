@@ -4,6 +4,7 @@
 #include "core/launch.hpp"
 #include "physics/rtm/cell_pack.hpp"
 #include "physics/rtm/look_ahead.hpp"
+#include "physics/rtm/shares.hpp"
 #include "physics/rtm/tilted.hpp"
 #include "platforms/cores.hpp"
 #include "platforms/denormals.hpp"
@@ -126,7 +127,7 @@ void for_each_strip(const Exec& exec, const Step& step, Box box, RowSweeps sweep
   const int slabs = std::min(parallel_units(), box.size(x_axis));
   for_each(exec, "rtm::step::sweep", slabs, [&](Index slab) {
     const FlushDenormals flush;
-    const Box own = slab_of_work(step, box, slab, slabs, step.physics == Physics::vti ? 0.6 : 1.2);
+    const Box own = slab_of_work(step, box, slab, slabs);
     if (own.empty()) return;
     for (int y = box.low[y_axis]; y < box.high[y_axis]; y += rows) {
       for (int z = box.low[z_axis]; z < box.high[z_axis]; z += length) {

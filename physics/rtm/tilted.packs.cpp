@@ -8,6 +8,7 @@
 #include "core/launch.hpp"
 #include "physics/rtm/cell_pack.hpp"
 #include "physics/rtm/look_ahead.hpp"
+#include "physics/rtm/shares.hpp"
 #include "physics/rtm/tilted.hpp"
 #include "platforms/cores.hpp"
 #include "platforms/denormals.hpp"
@@ -265,7 +266,7 @@ void for_each_tile(const Exec& exec, const Step& step, Box box, const RowSweeps&
     joined *= 2;
   for_each(exec, "rtm::tilted::sweep", threads, [&](Index thread) {
     const FlushDenormals flush;
-    Box own = slab_of_work(step, box, thread / joined, threads / joined, 0.15);
+    Box own = slab_of_work(step, box, thread / joined, threads / joined);
     const auto part = static_cast<int>(thread % joined);
     own.low[y_axis] = box.low[y_axis] + box.size(y_axis) * part / joined;
     own.high[y_axis] = box.low[y_axis] + box.size(y_axis) * (part + 1) / joined;

@@ -5,23 +5,30 @@
 
 #include "core/error.hpp"
 #include "physics/rtm/absorber.hpp"
+#include "physics/rtm/shares.hpp"
 #include "physics/rtm/sizes.hpp"
+#include "physics/rtm/time_tiles.hpp"
 
 namespace lilliput::rtm {
 namespace {
 
 constexpr int steps_between_checks = 256;
 constexpr int steps_between_reports = 8;
+constexpr int longest_leg = 12;
 
-/// Fills the halo above a free surface with the odd image of the cells below. `q` may be null.
-void mirror(const Exec& exec, const Domain& domain, const Box& active, float* p, float* q) {
+/// Fills the halo above a free surface with the odd image of the cells below, beside the active box
+/// and `within` a box of the layout.
+void reflect(const Exec& exec, const Domain& domain, const Box& active, const Box& within,
+             const Step& step) {
+  if (!domain.free_surface) return;
   const int depth = domain.halo[x_axis];
   const Box whole{{0, 0, 0}, {domain.grid.shape[x_axis], domain.grid.shape[y_axis], 1}};
-  const Box box = domain.local(
-      intersection(dilated(active, depth), intersection(dilated(domain.part, depth), whole)));
+  const Box box = intersection(within, domain.local(intersection(dilated(active, depth), whole)));
   if (box.empty() || domain.part.low[z_axis] > 0) return;
   const Layout layout = domain.layout;
   const int rows = box.size(y_axis);
+  float* const p = step.p_next;
+  float* const q = step.q_next;
   for_each(
       exec, "rtm::wavefield::mirror", box.cells(), KOKKOS_LAMBDA(Index i) {
         const Index at = layout.offset(box.low[x_axis] + static_cast<int>(i) / rows,
@@ -40,6 +47,16 @@ Box whole_vectors(Box interior) {
   interior.high[z_axis] =
       max(round_down(interior.high[z_axis], row_rule().granule), interior.low[z_axis]);
   return interior;
+}
+
+/// Moves in those sides of a box that lie inside `all`.
+Box inset(Box box, const Box& all, int cells) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.low[axis] > all.low[axis]) box.low[axis] = min(box.low[axis] + cells, box.high[axis]);
+    if (box.high[axis] < all.high[axis])
+      box.high[axis] = max(box.high[axis] - cells, box.low[axis]);
+  }
+  return box;
 }
 
 /// An instability spreads at once, so a sample of the cells finds it.
@@ -88,46 +105,140 @@ void Wavefield::restart(int level) {
   level_ = level;
 }
 
+// Ranks may group their steps differently, so they report after legs, which are the same for all.
 void Wavefield::run_to(int level, const Emitter& emitter) {
+  const int sense = level > level_ ? 1 : -1;
   while (level_ != level) {
-    step_to(level_ + (level > level_ ? 1 : -1), emitter);
-    if (++unchecked_steps_ == steps_between_checks) finish();
-    if (unchecked_steps_ % steps_between_reports == 0) work_.show();
+    const int leg = even_piece(abs(level - level_), longest_leg);
+    for (int left = leg; left > 0;) left -= take_steps(left, sense, emitter);
+    const int reports = unchecked_steps_ / steps_between_reports;
+    unchecked_steps_ += leg;
+    if (unchecked_steps_ / steps_between_reports > reports) work_.show();
+    if (unchecked_steps_ >= steps_between_checks) finish();
   }
 }
 
-// The rim goes first, so that it travels to the other ranks while the interior is updated.
-void Wavefield::step_to(int level, const Emitter& emitter) {
-  const Exec& exec = propagator_.exec;
-  const Domain& domain = propagator_.domain;
-  const Box& active = propagator_.active[level];
-  const int now = std::exchange(level_, level);
-  if (active.empty()) return;
+int Wavefield::steps_together(const Box& active) const {
+  const int best = TimeTiles::best_steps(step_, propagator_.domain.own(active));
+  return rim_.empty() ? best : min(best, 2);
+}
 
-  step_.p = field(0, now);
-  step_.q = field(1, now);
-  step_.p_next = field(0, level);
-  step_.q_next = field(1, level);
-  const HaloExchange::Fields next{step_.p_next, step_.q_next};
-  const Box own = domain.own(active);
-  if (!rim_.empty()) {
-    for (const Box& side : rim_) update(intersection(own, side));
-    emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, false);
-    const auto copying = timetable_.time(copying_halos);
-    halos_.start(exec, next, needed_at(level));
+int Wavefield::take_steps(int most, int sense, const Emitter& emitter) {
+  const Domain& domain = propagator_.domain;
+  const int count = even_piece(most, steps_together(propagator_.active[level_ + sense]));
+  emitter.prepare(propagator_.exec, level_, level_ + count * sense);
+
+  std::vector<Move> moves;
+  for (int n = 0; n < count; ++n, level_ += sense) {
+    const Box& active = propagator_.active[level_ + sense];
+    if (active.empty()) continue;
+    Step step = step_;
+    step.p = field(0, level_);
+    step.q = field(1, level_);
+    step.p_next = field(0, level_ + sense);
+    step.q_next = field(1, level_ + sense);
+    moves.push_back({step, emitter, level_, level_ + sense, domain.own(active)});
+    work_.add(moves.back().cells.cells());
   }
-  update_interior(intersection(own, interior_));
-  emitter.emit(exec, now, step_.p_next, step_.q_next, interior_, true);
+  if (moves.size() == 1) take_one(moves[0]);
+  if (moves.size() > 1 && !rim_.empty()) take_two(moves);
+  if (moves.size() > 1 && rim_.empty())
+    update_in_tiles(moves, moves[0].cells, std::vector(moves.size(), interior_));
+  return count;
+}
+
+// The rim goes first, so that it travels to the other ranks while the interior is updated.
+// On a host, MPI moves data only while it is being called.
+void Wavefield::take_one(const Move& move) {
   if (!rim_.empty()) {
-    {
-      const auto waiting = timetable_.time(waiting_for_halos);
-      halos_.wait();
+    update_rim(move, interior_);
+    send_rim(move);
+  }
+  Box box = intersection(move.cells, interior_);
+  const int planes = divide_up(box.size(x_axis), 2);
+  while (!on_gpu && !rim_.empty() && !has_arrived() && !box.empty()) {
+    Box slab = box;
+    box.low[x_axis] = slab.high[x_axis] = min(box.low[x_axis] + planes, box.high[x_axis]);
+    update(move, slab);
+  }
+  update(move, box);
+  emit(move, interior_, true);
+  if (!rim_.empty()) await_halos(move);
+  mirror(move, dilated(step_.layout.all(), propagator_.domain.halo[x_axis]));
+}
+
+// The first step's rim is so deep that the interior can take both steps without a halo. Each half
+// of the interior then hides one exchange.
+void Wavefield::take_two(const std::vector<Move>& moves) {
+  const Box all = step_.layout.all();
+  const std::array inner{whole_vectors(inset(interior_, all, step_.radius)), interior_};
+  const Box work = intersection(moves[0].cells, interior_);
+  const int axis = step_.has_y ? y_axis : x_axis;
+  constexpr int pieces = 4;
+  const int length = divide_up(max(work.size(axis), 1), pieces);
+  for (int n = 0; n < 2; ++n) {
+    update_rim(moves[n], inner[n]);
+    for (const Box& side : peel(all, inner[n])) mirror(moves[n], side);
+    send_rim(moves[n]);
+    for (int i = n * pieces / 2; i < (n + 1) * pieces / 2; ++i) {
+      const auto piece = [&](const Box& box, int lag) {
+        return piece_of(box, axis, work.low[axis] - lag, length, i, pieces);
+      };
+      has_arrived();
+      update_in_tiles(moves, piece(work, 0), {piece(inner[0], 0), piece(inner[1], step_.radius)});
     }
-    const auto copying = timetable_.time(copying_halos);
-    halos_.finish(exec, next);
+    await_halos(moves[n]);
   }
-  if (domain.free_surface) mirror(exec, domain, active, step_.p_next, step_.q_next);
-  work_.add(own.cells());
+}
+
+void Wavefield::update_in_tiles(const std::vector<Move>& moves, const Box& work,
+                                const std::vector<Box>& limits) const {
+  const TimeTiles tiles(step_, work.empty() ? step_.layout.all() : work,
+                        static_cast<int>(moves.size()), parallel_units());
+  tiles.for_each([&](int n, const Box& tile) {
+    const Box box = intersection(tile, limits[n]);
+    if (box.empty()) return;
+    update(moves[n], box);
+    emit(moves[n], box, true);
+    mirror(moves[n], box);
+  });
+}
+
+void Wavefield::update_rim(const Move& move, const Box& inner) const {
+  for (const Box& side : peel(step_.layout.all(), inner)) update(move, side);
+  emit(move, inner, false);
+}
+
+void Wavefield::update(const Move& move, const Box& box) const {
+  const Box cells = intersection(move.cells, box);
+  if (!cells.empty()) sweep(propagator_.exec, move.step, cells);
+}
+
+void Wavefield::emit(const Move& move, const Box& box, bool inside) const {
+  move.emitter.emit(propagator_.exec, move.from, move.step.p_next, move.step.q_next, box, inside);
+}
+
+void Wavefield::mirror(const Move& move, const Box& within) const {
+  reflect(propagator_.exec, propagator_.domain, propagator_.active[move.to], within, move.step);
+}
+
+void Wavefield::send_rim(const Move& move) {
+  const auto copying = timetable_.time(copying_halos);
+  halos_.start(propagator_.exec, {move.step.p_next, move.step.q_next}, needed_at(move.to));
+}
+
+bool Wavefield::has_arrived() {
+  const auto copying = timetable_.time(copying_halos);
+  return halos_.advance();
+}
+
+void Wavefield::await_halos(const Move& move) {
+  {
+    const auto waiting = timetable_.time(waiting_for_halos);
+    halos_.wait();
+  }
+  const auto copying = timetable_.time(copying_halos);
+  halos_.finish(propagator_.exec, {move.step.p_next, move.step.q_next});
 }
 
 // Cells that no step has reached are zero on all ranks, and those that are left behind keep the
@@ -139,25 +250,6 @@ Box Wavefield::needed_at(int level) const {
     box = hull(box, active[other].empty() ? all_nodes(propagator_.domain.grid) : active[other]);
   }
   return dilated(box, propagator_.domain.halo[x_axis]);
-}
-
-// On a host, MPI moves data only while it is being called.
-void Wavefield::update_interior(Box box) {
-  const int planes = divide_up(box.size(x_axis), 2);
-  const auto has_arrived = [&] {
-    const auto copying = timetable_.time(copying_halos);
-    return halos_.advance();
-  };
-  while (!on_gpu && !rim_.empty() && !has_arrived() && !box.empty()) {
-    Box slab = box;
-    box.low[x_axis] = slab.high[x_axis] = min(box.low[x_axis] + planes, box.high[x_axis]);
-    update(slab);
-  }
-  update(box);
-}
-
-void Wavefield::update(const Box& box) const {
-  if (!box.empty()) sweep(propagator_.exec, step_, box);
 }
 
 void Wavefield::finish() {
