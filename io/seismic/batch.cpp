@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -128,13 +129,24 @@ class Shift {
     progress_.reach(cell_updates);
     if (ranks::index() == 0) queue_.serve();
     ledger_.check();
-    check_for_stop();
+    if (++reports_ >= reports_per_check_) check_for_stop();
   }
 
+  /// A check makes each rank of a crew wait for the slowest, so quick steps share one.
   void check_for_stop() {
+    constexpr double interval = 0.1;  // s
+    constexpr int most_reports = 8;
+    constexpr double stop = std::numeric_limits<double>::infinity();
     const auto waiting =
         timetable_.time(crew_.count() > 1 ? rtm::waiting_for_halos : "checkpoints");
-    if (crew_.any(stop_requested(std::exchange(since_check_, {}).seconds()))) throw Abandoned{};
+    const double own = std::exchange(since_check_, {}).seconds();
+    const double seconds = crew_.largest(stop_requested(own) ? stop : own);
+    if (seconds == stop) throw Abandoned{};
+    const int reports = std::exchange(reports_, 0);
+    if (crew_.count() > 1) {
+      reports_per_check_ =
+          static_cast<int>(std::min<double>(reports * interval / seconds, most_reports));
+    }
   }
 
   const Group& crew_;
@@ -147,6 +159,8 @@ class Shift {
   Progress progress_;
   Rounds rounds_;
   Stopwatch since_check_;
+  int reports_ = 0;  ///< of progress, since then
+  int reports_per_check_ = 1;
 };
 
 /// The table of times is only the first rank's. `seconds` is what this rank's shots took.
