@@ -82,8 +82,8 @@ int transition_cells(const Problem& problem, const Plan& plan, int axis) {
   return static_cast<int>(std::clamp(cells, 16.0, 32.0));
 }
 
-/// What each plane across an axis costs over the shot. Planes that the waves hardly reach still
-/// count half, so that parts stay alike in memory.
+/// What each plane across an axis costs. A step waits for its slowest rank, so the cuts should suit
+/// the median step, by work. Planes that it leaves out count half, which keeps parts alike in size.
 std::vector<double> work_along(int axis, const Domain& domain, Physics physics,
                                const std::vector<Box>& active) {
   const double layer_cost = physics == Physics::tti ? 1.2 : physics == Physics::vti ? 1.6 : 2;
@@ -97,11 +97,11 @@ std::vector<double> work_along(int axis, const Domain& domain, Physics physics,
   }
   std::partial_sum(work.begin(), work.end(), work.begin());
   work.pop_back();
-  const double least = std::max(*std::max_element(work.begin(), work.end()) / 2, 1.0);
+  const double half = *std::max_element(work.begin(), work.end()) / 2;
   const auto& [low, high] = domain.sides[axis];
   for (int plane = 0; plane < planes; ++plane) {
     const bool in_layer = plane < low.layer || plane >= planes - high.layer;
-    work[plane] = std::max(work[plane], least) * (in_layer ? layer_cost : 1);
+    work[plane] = (work[plane] < half ? 0.5 : 1) * (in_layer ? layer_cost : 1);
   }
   return work;
 }
@@ -169,14 +169,16 @@ void Domain::take_part(const EarthModel& earth, bool rounds_snapshots,
   const int depth = std::max(tilted ? 2 * reach : stencil.radius, footprint_radius);
   const int tile = earth.precision == Precision::fx16 ? 1 << tile_bits : 1;
   const int block = rounds_snapshots ? block_length : tile;
-  // A face across y must be packed, and one across z also breaks the rows.
+  // A face across y must be packed, and one across z also breaks the rows. A rim is also
+  // left out of the passes that take several steps, which TTI does not have.
+  const int face = tilted ? depth : 3 * depth / 2;
   const auto along = [&](int axis, int granule, int thinnest, double cost) {
     return Decomposition::Axis{grid.shape[axis], granule, thinnest, cost,
                                work_along(axis, *this, physics, active)};
   };
   const auto chosen = Decomposition::choose(
-      {along(x_axis, has_y ? tile : block, depth, depth), along(y_axis, block, depth, 2 * depth),
-       along(z_axis, block_width, widest_vector, 12 * depth)},
+      {along(x_axis, has_y ? tile : block, depth, face), along(y_axis, block, depth, 2 * face),
+       along(z_axis, block_width, widest_vector, 12 * face)},
       crew.count());
   if (!chosen) {
     throw InputError("solver.ranks_per_shot",
