@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "io/amber/groupfile.hpp"
+#include "io/amber/output_checks.hpp"
 #include "io/amber/run.hpp"
 
 namespace lilliput::app {
@@ -103,7 +104,8 @@ std::vector<Request> requests_of(const std::vector<io::amber::GroupLine>& lines,
   for (std::size_t i = 0; i < lines.size(); ++i) {
     for (const FileFlag& file : file_flags) {
       std::string& name = requests[i].*file.name;
-      if (file.is_output && !name.empty() && name != "/dev/null") name += fmt::format(".{:03}", i);
+      if (file.is_output && !name.empty() && !io::amber::is_discarded(name))
+        name += fmt::format(".{:03}", i);
     }
     CLI::App parser;
     parser.set_help_flag();

@@ -77,7 +77,7 @@ std::vector<Use> plain_outputs_of(const Job& job) {
 /// Restarts are renamed into place and netcdf-c seeks, so neither can go to a pipe or a device.
 /// They are left out for /dev/null.
 void require_file_or_null(const Use& output) {
-  if (is_plain_file(output.path) || behind_links(output.path) == "/dev/null") return;
+  if (is_plain_file(output.path) || is_discarded(output.path)) return;
   throw InputError{output.path, fmt::format("the {} cannot go to a pipe or a device", output.role),
                    "name a file, or /dev/null to do without it"};
 }
@@ -100,6 +100,8 @@ std::vector<Use> pooled(const std::vector<Use>& own, const Group& group) {
 }  // namespace
 
 bool is_plain_file(const std::string& path) { return path != "stdout" && !fs::is_other(path); }
+
+bool is_discarded(const std::string& path) { return behind_links(path) == "/dev/null"; }
 
 std::vector<std::string> growing_files(const Job& job) {
   std::vector<std::string> files;

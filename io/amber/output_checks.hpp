@@ -12,6 +12,9 @@ namespace lilliput::io::amber {
 /// Whether a name stands for a file, be it there or not, rather than a device or "stdout".
 bool is_plain_file(const std::string& path);
 
+/// Whether a name leads to /dev/null.
+bool is_discarded(const std::string& path);
+
 /// The plain files that grow as the job runs, mdout first.
 std::vector<std::string> growing_files(const Job& job);
 
