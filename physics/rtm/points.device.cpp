@@ -224,8 +224,9 @@ void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& b
     };
     return std::partition_point(starts, starts + runs, is_before) - starts;
   };
-  for (int x = box.low[x_axis]; x < box.high[x_axis]; ++x) {
-    const Index end = first_in_row(x, box.high[y_axis]);
+  const int planes = box.size(y_axis) == layout.shape[y_axis] ? box.size(x_axis) : 1;
+  for (int x = box.low[x_axis]; x < box.high[x_axis]; x += planes) {
+    const Index end = first_in_row(x + planes - 1, box.high[y_axis]);
     for (Index i = first_in_row(x, box.low[y_axis]); i < end; ++i) emit_run(i);
   }
 }
