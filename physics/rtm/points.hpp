@@ -19,7 +19,7 @@ class Emitter {
   /// The source of a shot.
   Emitter(const Propagator& propagator, const Point& source);
 
-  /// Must come before `emit` at any level from one to the other, which are a few steps apart.
+  /// Must come before `emit` at any level from one to the other, which are under 16 steps apart.
   void prepare(const Exec& exec, int from, int to) const;
 
   /// Adds the right-hand side at a time level to the fields of the next. `q` may be null.

@@ -86,7 +86,7 @@ Wavefield::Wavefield(const Propagator& propagator, WorkDone& work, Timetable& ti
       halos_(propagator.domain.crew, propagator.domain.cuts,
              halo_shape(propagator.domain, wave_fields(step_.physics))),
       interior_(whole_vectors(halos_.interior())),
-      rim_(peel(step_.layout.all(), interior_)) {
+      has_rim_(interior_.cells() < step_.layout.all().cells()) {
   float* memory = state_.data() + step_.layout.size * 2 * wave_fields(step_.physics);
   for (int axis = 0; axis < 3; ++axis) {
     step_.layers[axis].memory = memory;
@@ -120,7 +120,7 @@ void Wavefield::run_to(int level, const Emitter& emitter) {
 
 int Wavefield::steps_together(const Box& active) const {
   const int best = TimeTiles::best_steps(step_, propagator_.domain.own(active));
-  return rim_.empty() ? best : min(best, 2);
+  return has_rim_ ? min(best, 2) : best;
 }
 
 int Wavefield::take_steps(int most, int sense, const Emitter& emitter) {
@@ -141,8 +141,8 @@ int Wavefield::take_steps(int most, int sense, const Emitter& emitter) {
     work_.add(moves.back().cells.cells());
   }
   if (moves.size() == 1) take_one(moves[0]);
-  if (moves.size() > 1 && !rim_.empty()) take_two(moves);
-  if (moves.size() > 1 && rim_.empty())
+  if (moves.size() > 1 && has_rim_) take_two(moves);
+  if (moves.size() > 1 && !has_rim_)
     update_in_tiles(moves, moves[0].cells, std::vector(moves.size(), interior_));
   return count;
 }
@@ -150,20 +150,20 @@ int Wavefield::take_steps(int most, int sense, const Emitter& emitter) {
 // The rim goes first, so that it travels to the other ranks while the interior is updated.
 // On a host, MPI moves data only while it is being called.
 void Wavefield::take_one(const Move& move) {
-  if (!rim_.empty()) {
+  if (has_rim_) {
     update_rim(move, interior_);
     send_rim(move);
   }
   Box box = intersection(move.cells, interior_);
   const int planes = divide_up(box.size(x_axis), 2);
-  while (!on_gpu && !rim_.empty() && !has_arrived() && !box.empty()) {
+  while (!on_gpu && has_rim_ && !has_arrived() && !box.empty()) {
     Box slab = box;
     box.low[x_axis] = slab.high[x_axis] = min(box.low[x_axis] + planes, box.high[x_axis]);
     update(move, slab);
   }
   update(move, box);
   emit(move, interior_, true);
-  if (!rim_.empty()) await_halos(move);
+  if (has_rim_) await_halos(move);
   mirror(move, dilated(step_.layout.all(), propagator_.domain.halo[x_axis]));
 }
 

@@ -81,7 +81,7 @@ class Wavefield {
   Step step_;
   HaloExchange halos_;
   Box interior_;
-  std::vector<Box> rim_;
+  bool has_rim_;
   int level_ = 0;
   int unchecked_steps_ = 0;
 };
