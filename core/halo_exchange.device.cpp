@@ -3,23 +3,38 @@
 #include <utility>
 
 #include "core/ranks.hpp"
+#include "platforms/prefetch.hpp"
 
 namespace lilliput {
 namespace {
 
 enum class Way { pack, unpack };
 
-/// Moves a box of a field to or from a dense buffer.
+/// Moves a box of a field to or from a dense buffer. A host takes a cache line at a time, and asks
+/// for that of the next plane, which is too far off for the hardware to foresee.
 void move_box(const Exec& exec, Way way, const CellBox& box, const HaloExchange::Shape& shape,
               float* field, float* buffer) {
+  constexpr int line = on_gpu ? 1 : cache_line_bytes / sizeof(float);
+  if (box.empty()) return;
+  CellBox lines = box;
+  lines.low[2] = 0;
+  lines.high[2] = divide_up(box.size(2), line);
   for_each_cell(
-      exec, "core::halo_exchange::move_box", box, KOKKOS_LAMBDA(int x, int y, int z) {
-        float& cell = field[x * shape.plane + y * shape.row + z];
-        float& slot = buffer[box.index(x, y, z)];
-        if (way == Way::pack) {
-          slot = cell;
+      exec, "core::halo_exchange::move_box", lines, KOKKOS_LAMBDA(int x, int y, int number) {
+        const int z = box.low[2] + number * line;
+        float* const cells = field + x * shape.plane + y * shape.row + z;
+        float* const slots = buffer + box.index(x, y, z);
+        float* const to = way == Way::pack ? slots : cells;
+        const float* const from = way == Way::pack ? cells : slots;
+        if (!on_gpu) {
+          prefetch(cells + shape.plane);
+          prefetch(slots + box.size(1) * box.size(2));
+        }
+        if (z + line <= box.high[2]) {
+          LILLIPUT_INDEPENDENT
+          for (int k = 0; k < line; ++k) to[k] = from[k];
         } else {
-          cell = slot;
+          for (int k = 0; k < box.high[2] - z; ++k) to[k] = from[k];
         }
       });
 }
