@@ -78,7 +78,7 @@ std::vector<Piece> inheritance(const Batch& batch, const std::vector<Piece>& pie
   int turn = 0;
   for (const Piece& piece : pieces) {
     if (piece.share.part * size / piece.share.parts != batch.crew.index()) continue;
-    if (turn++ % (batch.world.count() / size) == batch.world.index() / size) own.push_back(piece);
+    if (turn++ % batch.crews() == batch.world.index() / size) own.push_back(piece);
   }
   return own;
 }
@@ -93,7 +93,7 @@ class Shift {
         queue_(queue),
         ledger_(ledger),
         timetable_(timetable),
-        own_share_(divide_up(left.size(), batch.world.count() / crew_.count())),
+        own_share_(divide_up(left.size(), batch.crews())),
         at_once_(std::clamp<std::size_t>(own_share_, 1, plan.shots_at_once)),
         progress_(batch.title, plan.cell_updates * own_share_ / plan.shots / crew_.count()),
         rounds_(work, static_cast<int>(at_once_), timetable,

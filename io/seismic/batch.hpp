@@ -12,6 +12,8 @@
 namespace lilliput::io {
 
 struct Batch {
+  [[nodiscard]] int crews() const { return world.count() / crew.count(); }
+
   std::string title;  ///< for the progress bar
   Group world;
   Group crew;
