@@ -12,6 +12,11 @@ namespace lilliput::rtm {
 /// a).
 inline double layer_strength(int cells) { return 0.19 * cells * cells; }
 
+/// What a cell in a layer costs on top of its own update.
+inline double extra_work_in_layers(Physics physics) {
+  return physics == Physics::isotropic ? 0.7 : physics == Physics::vti ? 0.6 : 0.15;
+}
+
 /// The two layers across one axis. `Layer` in step.hpp says what the members mean. The bounds
 /// are those in this rank's layout, but the profiles span the whole grid.
 struct Absorber {

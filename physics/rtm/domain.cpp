@@ -86,7 +86,7 @@ int transition_cells(const Problem& problem, const Plan& plan, int axis) {
 /// the median step, by work. Planes that it leaves out count half, which keeps parts alike in size.
 std::vector<double> work_along(int axis, const Domain& domain, Physics physics,
                                const std::vector<Box>& active) {
-  const double layer_cost = physics == Physics::tti ? 1.2 : physics == Physics::vti ? 1.6 : 2;
+  const double layer_cost = 1 + extra_work_in_layers(physics);
   const int planes = domain.grid.shape[axis];
   std::vector<double> work(planes + 1);
   for (const Box& box : active) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "physics/rtm/absorber.hpp"
 #include "physics/rtm/step.hpp"
 
 namespace lilliput::rtm {
@@ -16,11 +17,6 @@ inline Box piece_of(Box box, int axis, int start, int length, int index, int cou
   if (index > 0) box.low[axis] = std::max(box.low[axis], start + index * length);
   if (index + 1 < count) box.high[axis] = std::min(box.high[axis], start + (index + 1) * length);
   return box;
-}
-
-/// What a cell in a layer costs on top of its own update.
-inline double extra_work_in_layers(Physics physics) {
-  return physics == Physics::isotropic ? 1.2 : physics == Physics::vti ? 0.6 : 0.15;
 }
 
 /// Where piece `index` starts, of `count` with nearly equal work along an axis.
