@@ -9,6 +9,7 @@
 #include "core/launch.hpp"
 #include "platforms/kokkos.hpp"
 #include "platforms/machine.hpp"
+#include "platforms/spare_arrays.hpp"
 #include "platforms/stream.hpp"
 
 namespace lilliput {
@@ -23,7 +24,11 @@ using PinnedArray = Kokkos::View<T*, PinnedSpace>;
 /// An array with no initial value.
 template <class T, class Space = DeviceSpace>
 Kokkos::View<T*, Space> allocate(const std::string& label, Index size) {
-  Kokkos::View<T*, Space> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  using View = Kokkos::View<T*, Space>;
+  SpareArrays* const spare = SpareArrays::own();
+  View array = spare != nullptr
+                   ? spare->take<View>(label, size)
+                   : View(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
   if (std::is_same_v<Space, Kokkos::HostSpace>) prefer_huge_pages(array.data(), size * sizeof(T));
   return array;
 }

@@ -51,8 +51,10 @@ void for_each_cell(const Exec& exec, const std::string& label, const CellBox& bo
 template <class Sum, class Kernel>
 void for_each_with_running_sum(const Exec& exec, const std::string& label, int count,
                                const Kernel& kernel) {
-  if (on_gpu || !works_alone())
+  if (on_gpu || !works_alone()) {
+    const auto turn = turn_to_launch<Kernel>();
     return Kokkos::parallel_scan(label, Kokkos::RangePolicy<Exec>(exec, 0, count), kernel);
+  }
   Sum sum{};
   for (int i = 0; i < count; ++i) kernel(i, sum, true);
 }

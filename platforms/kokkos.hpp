@@ -2,10 +2,12 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <mutex>
 #include <string>
 
 #include "platforms/math.hpp"
 #include "platforms/profiler.hpp"
+#include "platforms/spin.hpp"
 
 namespace lilliput {
 
@@ -22,12 +24,21 @@ inline constexpr bool on_gpu = false;
 using PinnedSpace = Kokkos::HostSpace;
 #endif
 
+/// Kokkos launches each of a GPU's kernels under a mutex. Threads that work side by side hold this
+/// first, so that they never sleep on that.
+template <class Kernel>
+std::unique_lock<SpinLock> turn_to_launch() {
+  static SpinLock launching;
+  return on_gpu ? std::unique_lock(launching) : std::unique_lock<SpinLock>();
+}
+
 /// The kernel's captures go as its arguments. Kokkos would send more than 512 bytes of them through
 /// constant memory, which waits for the host and so cannot be part of a graph.
 template <class Policy, class Kernel>
 void launch_kernel(const std::string& label, const Policy& policy, const Kernel& kernel) {
   using namespace Kokkos::Experimental;
   const ProfilerRange range(label);
+  const auto turn = turn_to_launch<Kernel>();
   Kokkos::parallel_for(label, require(policy, WorkItemProperty::HintLightWeight), kernel);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <thread>
 
 namespace lilliput {
@@ -18,6 +19,18 @@ class Spin {
 
  private:
   long turns_ = 0;
+};
+
+/// For turns that are shorter than a thread takes to sleep and wake.
+class SpinLock {
+ public:
+  void lock() {
+    for (Spin spin; is_taken_.exchange(true, std::memory_order_acquire);) spin();
+  }
+  void unlock() { is_taken_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> is_taken_{false};
 };
 
 }  // namespace lilliput

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 
 #include "platforms/kokkos.hpp"
 
@@ -56,6 +57,13 @@ class Graph {
  public:
   Graph(const Exec& exec, std::function<void()> launches);
   void replay() const { replay_(); }
+
+  /// Held while one is recorded, when no other thread may wait for the whole device. Some builds
+  /// of Kokkos do so to allocate and to free.
+  static std::mutex& recording() {
+    static std::mutex mutex;
+    return mutex;
+  }
 
  private:
   std::function<void()> replay_;

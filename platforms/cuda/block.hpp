@@ -2,14 +2,11 @@
 // threadIdx.y.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <string>
 #include <type_traits>
 
 #include "platforms/kokkos.hpp"
-#include "platforms/spin.hpp"
 
 // Kernels are compiled for the host too, where these calls are never reached.
 #if defined(__CUDA_ARCH__)
@@ -70,17 +67,6 @@ struct BlockKernel {
   }
 };
 
-/// Kokkos launches each kernel under a mutex. Threads that work side by side wait here instead,
-/// because to sleep on it takes longer than a launch.
-struct SpinLock {
-  std::atomic<bool> is_taken{false};
-
-  void lock() {
-    for (Spin spin; is_taken.exchange(true, std::memory_order_acquire);) spin();
-  }
-  void unlock() { is_taken.store(false, std::memory_order_release); }
-};
-
 }  // namespace detail
 
 template <class T>
@@ -112,8 +98,6 @@ void for_each_block(const Exec& exec, const std::string& label, int blocks, cons
   static_assert(Threads % warp::size == 0);
   if (blocks == 0) return;
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, BlocksPerMultiprocessor>>;
-  static detail::SpinLock launching;
-  const std::lock_guard turn(launching);
   launch_kernel(label, Policy(exec, blocks, Threads), detail::BlockKernel<Shared, Kernel>{kernel});
 }
 

@@ -21,6 +21,7 @@ cudaEvent_t event_of(const std::shared_ptr<void>& handle) {
 }
 
 std::shared_ptr<CUgraph_st> capture(cudaStream_t stream, const std::function<void()>& launches) {
+  const std::lock_guard turn(Graph::recording());
   // Relaxed: other host threads go on copying and waiting meanwhile.
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), "start recording a graph");
   cudaGraph_t graph = nullptr;

@@ -64,5 +64,21 @@ TEST_CASE("Workers side by side run their own kernels and sums", "[launch]") {
   }
 }
 
+TEST_CASE("A spare array is given out again, but only once all its copies are gone", "[launch]") {
+  SpareArrays spare;
+  auto first = spare.take<Array<float>>("test::spare", 800);
+  const float* const place = first.data();
+  auto part = Array<float>(first, Kokkos::make_pair(10, 20));
+  first = {};
+  CHECK(spare.take<Array<float>>("test::spare", 800).data() != place);
+  part = {};
+  const auto longer = spare.take<Array<float>>("test::spare", 850);
+  CHECK(longer.data() == place);
+  CHECK(longer.size() == 850);
+  const auto much_longer = spare.take<Array<float>>("test::spare", 5000);
+  fill(Exec(), much_longer, 1.0F);
+  CHECK(download(Exec(), much_longer) == std::vector<float>(5000, 1));
+}
+
 }  // namespace
 }  // namespace lilliput
