@@ -77,7 +77,7 @@ StepTiming time_steps(const KernelBenchmark& benchmark, const Group& crew) {
   problem.crew = crew;
   const CentralShot survey(problem.earth.grid);
   const Plan plan = plan_modelling(problem, survey);
-  Propagator propagator(Exec(), problem, plan, survey.geometry(0), survey.time(0));
+  Propagator propagator(problem, plan, survey.geometry(0), survey.time(0));
   const Domain& domain = propagator.domain;
   std::fill(propagator.active.begin(), propagator.active.end(), all_nodes(domain.grid));
   for (int axis = 0; axis < 3 && !benchmark.layers; ++axis) {

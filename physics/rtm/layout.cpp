@@ -11,15 +11,6 @@ Box shifted(const Box& box, const Index3& by) {
   return moved;
 }
 
-Box dilated(const Box& box, int cells) {
-  Box wider = box;
-  for (int axis = 0; axis < 3; ++axis) {
-    wider.low[axis] -= cells;
-    wider.high[axis] += cells;
-  }
-  return wider;
-}
-
 Layout layout_of(const Index3& shape, const Index3& halo) {
   const RowRule rule = row_rule();
   const int odd = rule.staggered ? 1 : 0;

@@ -17,7 +17,14 @@ LILLIPUT_INLINE bool holds(const Box& box, int x, int y, int z) {
          y < box.high[y_axis] && z >= box.low[z_axis] && z < box.high[z_axis];
 }
 
-Box dilated(const Box& box, int cells);
+LILLIPUT_INLINE Box dilated(Box box, int cells) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.low[axis] -= cells;
+    box.high[axis] += cells;
+  }
+  return box;
+}
+
 Box shifted(const Box& box, const Index3& by);
 
 /// Rows along z are aligned and contiguous. A halo surrounds the cells: it holds another rank's
@@ -49,6 +56,9 @@ struct RowRule {
   bool staggered;  ///< an odd one if so, which spreads neighbouring rows over the cache's sets
 };
 RowRule row_rule();
+
+/// Whether that is a GPU's traversal, real or emulated.
+bool sweeps_in_blocks();
 
 Layout layout_of(const Index3& shape, const Index3& halo);
 

@@ -75,7 +75,7 @@ class Migration::OnDevice {
 
   ShotImage image_of(const Gather& gather) {
     const auto preparing = timetable_.time("preparing shots");
-    const Propagator propagator(exec_, problem_, plan_, gather.geometry, gather.time);
+    const Propagator propagator(problem_, plan_, gather.geometry, gather.time);
     const Emitter source(propagator, gather.geometry.source);
     Wavefield forward(propagator, work_, timetable_);
     std::optional<Wavefield> second;

@@ -9,7 +9,7 @@ void model_shot(const Problem& problem, const Plan& plan, Gather& gather, WorkDo
                 Timetable& timetable) {
   start_back_end();
   const auto preparing = timetable.time("preparing shots");
-  const Propagator propagator(own_queue(), problem, plan, gather.geometry, gather.time);
+  const Propagator propagator(problem, plan, gather.geometry, gather.time);
   const Emitter source(propagator, gather.geometry.source);
   const Recorder receivers(propagator, gather.geometry.receivers);
   Wavefield wave(propagator, work, timetable);

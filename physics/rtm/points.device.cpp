@@ -1,6 +1,7 @@
 #include "physics/rtm/points.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstring>
 
@@ -13,6 +14,8 @@ namespace {
 
 constexpr int width = footprint_width;
 constexpr int batch_levels = 16;
+
+std::atomic<int> emitters_made = 0;
 
 /// Shifts as a vector's lanes do; C++17 leaves that undefined for a negative int.
 struct CellCode {
@@ -147,7 +150,7 @@ LILLIPUT_INLINE float sample(const Footprint& point, const Layout& layout, const
 
 Emitter::Emitter(const Propagator& propagator, const std::vector<Point>& points,
                  const std::vector<float>& traces, Resampling how)
-    : layout_(propagator.domain.layout),
+    : number_(emitters_made++),
       count_(static_cast<Index>(points.size())),
       levels_(static_cast<int>(propagator.clock.every(1).samples)) {
   const Exec& exec = propagator.exec;
@@ -187,23 +190,29 @@ Emitter::Emitter(const Propagator& propagator, const Point& source)
   while (last_level_ > 0 && std::abs(wavelet[last_level_]) < faintest) --last_level_;
 }
 
-void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& box,
+void Emitter::emit(const Exec& exec, const Step& step, int level, const Box& box,
                    bool inside) const {
-  if (level > last_level_) return;
+  const Cue* const cue = step.cue;
+  if (cue == nullptr && !emits_at(level)) return;
+  const int last_level = last_level_;
+  const Index count = count_;
+  float* const p = step.p_next;
+  float* const q = step.q_next;
   const Runs::Slice* const slices = slices_.data();
   const Runs::Start* const starts = starts_.data();
   const Runs::Term* const terms = terms_.data();
   const float* const gains = gains_.data();
-  const float* const amplitudes = amplitudes_.data() + level * count_;
+  const float* const amplitudes = amplitudes_.data();
   const auto runs = static_cast<Index>(starts_.size());
   const float* const ready =
-      batch_.size() > 0 ? batch_.data() + (level - batch_start_) * runs * width : nullptr;
-  const Layout layout = layout_;
+      needs_preparing() ? batch_.data() + (level - batch_start_) * runs * width : nullptr;
+  const Layout layout = step.layout;
   const auto emit_run = KOKKOS_LAMBDA(Index i) {
     const Runs::Start run = starts[i];
-    if (holds(box, run.x, run.y, run.z) != inside) return;
+    const int now = cue != nullptr ? cue->level : level;
+    if (holds(box, run.x, run.y, run.z) != inside || now > last_level) return;
     RunSums<1> sums;
-    if (ready == nullptr) sums.add(terms + run.first_term, slices, amplitudes, 1);
+    if (ready == nullptr) sums.add(terms + run.first_term, slices, amplitudes + now * count, 1);
     for (int k = 0; k < width && ready != nullptr; ++k) sums.values[k][0] = ready[i * width + k];
     const Index at = layout.offset(run.x, run.y, run.z);
     for (int field = 0; field < (q != nullptr ? 2 : 1); ++field) {
@@ -232,7 +241,7 @@ void Emitter::emit(const Exec& exec, int level, float* p, float* q, const Box& b
 }
 
 void Emitter::prepare(const Exec& exec, int from, int to) const {
-  if (batch_.size() == 0) return;
+  if (!needs_preparing()) return;
   if (min(from, to) >= batch_start_ && max(from, to) - batch_start_ < batch_levels) return;
   batch_start_ = std::clamp(from < to ? from : from - batch_levels + 1, 0, levels_ - batch_levels);
   constexpr int together = on_gpu ? 1 : batch_levels;

@@ -21,16 +21,21 @@ class Emitter {
 
   /// Must come before `emit` at any level from one to the other, which are under 16 steps apart.
   void prepare(const Exec& exec, int from, int to) const;
+  [[nodiscard]] bool needs_preparing() const { return batch_.size() > 0; }
 
-  /// Adds the right-hand side at a time level to the fields of the next. `q` may be null.
+  /// Adds the right-hand side at a time level, or at that of the step's cue, to its next fields.
   /// Only the cells inside `box`, or only those outside it, whose sides along z are whole runs.
-  void emit(const Exec& exec, int level, float* p, float* q, const Box& box, bool inside) const;
+  void emit(const Exec& exec, const Step& step, int level, const Box& box, bool inside) const;
+  [[nodiscard]] bool emits_at(int level) const { return level <= last_level_; }
+
+  /// No other emitter has the same.
+  [[nodiscard]] int number() const { return number_; }
 
   /// Pascals for a unit of the wavefield. Traces are scaled to about 1, whatever their own unit.
   [[nodiscard]] double unit() const { return unit_; }
 
  private:
-  Layout layout_;
+  int number_;
   Index count_;
   int levels_;
   double unit_ = 0;

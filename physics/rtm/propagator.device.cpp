@@ -32,10 +32,9 @@ void set_weights(Step& step, const Domain& domain, const Plan& plan) {
 
 }  // namespace
 
-Propagator::Propagator(const Exec& queue, const Problem& problem, const Plan& job_plan,
-                       const ShotGeometry& shot, const TimeAxis& record)
-    : exec(queue),
-      plan(job_plan),
+Propagator::Propagator(const Problem& problem, const Plan& job_plan, const ShotGeometry& shot,
+                       const TimeAxis& record)
+    : plan(job_plan),
       clock(plan, record),
       domain(problem, plan, shot, clock.duration()),
       medium(exec, problem.earth, plan, domain, shot.source),

@@ -9,10 +9,10 @@
 namespace lilliput::rtm {
 
 struct Propagator {
-  Propagator(const Exec& queue, const Problem& problem, const Plan& job_plan,
-             const ShotGeometry& shot, const TimeAxis& record);
+  Propagator(const Problem& problem, const Plan& job_plan, const ShotGeometry& shot,
+             const TimeAxis& record);
 
-  Exec exec;
+  Exec exec = own_queue();
   const Plan& plan;
   Clock clock;
   Domain domain;

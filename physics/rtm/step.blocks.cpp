@@ -78,11 +78,12 @@ struct March {
   }
 
   LILLIPUT_INLINE void operator()(Block block, NothingShared& /*shared*/) const {
-    const Box& box = tiling.box;
+    const Box box = step.narrowed(tiling.box);
     Cell cell = tiling.start(block, step.has_y);
     const int end = min(cell.x + tiling.march, box.high[x_axis]);
+    cell.x = max(cell.x, box.low[x_axis]);
     if (cell.x >= end || cell.y >= box.high[y_axis] || cell.z >= box.high[z_axis]) return;
-    if (cell.z + QuadLanes::count <= box.low[z_axis]) return;
+    if (cell.y < box.low[y_axis] || cell.z + QuadLanes::count <= box.low[z_axis]) return;
     cell.at = step.layout.offset(cell.x, cell.y, cell.z);
     if constexpr (Kind == Physics::isotropic) {
       // Here the tests for layers would be a good part of all instructions.
@@ -121,6 +122,7 @@ using VerticalMarch = March<Physics::vti, Radius, Format>;
 }  // namespace
 
 RowRule row_rule() { return {8, 32, false}; }
+bool sweeps_in_blocks() { return true; }
 
 void sweep(const Exec& exec, const Step& step, const Box& box) {
   if (step.physics == Physics::isotropic) return dispatch<IsotropicMarch>(exec, step, box);

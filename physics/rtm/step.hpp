@@ -71,7 +71,18 @@ struct Layer {
   float* memory;
 };
 
+/// What a step that is replayed from a graph finds on the device.
+struct Cue {
+  int level;  ///< from which it starts
+  Box active;
+};
+
 struct Step {
+  /// The cells of a sweep's box that it updates.
+  [[nodiscard]] LILLIPUT_INLINE Box narrowed(const Box& box) const {
+    return cue != nullptr ? cue->active : box;
+  }
+
   Physics physics;
   int radius;
   bool has_y;
@@ -87,6 +98,7 @@ struct Step {
   const float* q;
   float* p_next;  ///< holds the level before `p` on entry
   float* q_next;
+  const Cue* cue;  ///< or null, as always for TTI in 3-D; with one, a sweep's box is the whole grid
 };
 
 /// Queues the step's update of a box, widened along z to whole vectors. Each back end has its own.

@@ -161,6 +161,7 @@ struct Strips {
 }  // namespace
 
 RowRule row_rule() { return {widest_vector, widest_vector, true}; }
+bool sweeps_in_blocks() { return false; }
 
 void sweep(const Exec& exec, const Step& step, const Box& box) {
   if (step.physics == Physics::tti) return sweep_tilted(exec, step, box);

@@ -345,7 +345,9 @@ struct Marches {
     for_each_block<Part::threads, Part::at_once, typename Part::Shared>(
         exec, "rtm::tilted::sweep", Part::count(box) * divide_up(box.size(x_axis), stretch),
         KOKKOS_LAMBDA(Block block, typename Part::Shared & shared) {
-          Thread(step, box, {box, stretch, block.index}, block, shared).march();
+          const Box cells = HasY ? box : step.narrowed(box);
+          const Part tile(cells, stretch, block.index);
+          if (HasY || tile.first_x < tile.end_x) Thread(step, cells, tile, block, shared).march();
         });
   }
 

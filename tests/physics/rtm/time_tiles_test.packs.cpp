@@ -88,8 +88,7 @@ void require_same_bits(const Point& proportions, Physics physics, int order, int
   while (points.size() < 1500) points.push_back(points[points.size() - places]);
   scene.add_shot(points[2], points, 0.06);
   const Plan plan = scene.plan();
-  Propagator propagator(Exec(), scene.problem, plan, scene.survey.geometry(0),
-                        scene.survey.time(0));
+  Propagator propagator(scene.problem, plan, scene.survey.geometry(0), scene.survey.time(0));
   const Domain& domain = propagator.domain;
   for (std::size_t level = 0; level < propagator.active.size(); ++level) {
     propagator.active[level] = all_nodes(domain.grid);
