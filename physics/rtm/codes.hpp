@@ -51,6 +51,11 @@ class Code {
                                                                                 : below;
   }
 
+  /// What a level stands for, on the value's side of the offset.
+  [[nodiscard]] LILLIPUT_INLINE float rounded(int level, float value) const {
+    return offset_ + (value < offset_ ? -magnitude(level) : magnitude(level));
+  }
+
   [[nodiscard]] LILLIPUT_INLINE std::int16_t with_sign(int level, float value) const {
     const int negative = precision_ == Precision::fx16 ? -level : level - 0x8000;
     return static_cast<std::int16_t>(value < offset_ ? negative : level);

@@ -114,9 +114,8 @@ struct TileWriter {
   LILLIPUT_INLINE void operator()(int tile_x, int tile_y, int z) const {
     const Box cells{{tile * tile_x, tile * tile_y, z},
                     {tile * (tile_x + 1), has_y ? tile * (tile_y + 1) : 1, z + 1}};
-    float scale = 0;
-    if (precision == Precision::fx16)
-      scale = tile_scales[tiles.offset(tile_x, tile_y, z)] = fit_scale(cells);
+    const float scale = precision == Precision::fx16 ? fit_scale(cells) : 0;
+    if (tile_scales != nullptr) tile_scales[tiles.offset(tile_x, tile_y, z)] = scale;
     for (int x = cells.low[x_axis]; x < cells.high[x_axis]; ++x) {
       for (int y = cells.low[y_axis]; y < cells.high[y_axis]; ++y) {
         if (holds(room, x, y, z)) write(sample_at(x, y, z), scale, layout.offset(x, y, z));
@@ -145,13 +144,19 @@ struct TileWriter {
 
   LILLIPUT_INLINE void write(const Sample& sample, float tile_scale, Index at) const {
     int levels[Sample::count] = {};
-    if (targets[Sample::scalars].codes != nullptr) round_axis(sample, levels);
+    const bool rounds = precision != Precision::fp32;
+    if (rounds && recipe.physics == Physics::tti) round_axis(sample, levels);
     for (int i = 0; i < Sample::count; ++i) {
       const float value = sample.values[i];
-      if (targets[i].values != nullptr) targets[i].values[at] = value;
-      if (targets[i].codes == nullptr) continue;
-      if (i < Sample::scalars) levels[i] = code(i, tile_scale).nearest_level(value);
-      targets[i].codes[at] = code(i, tile_scale).with_sign(levels[i], value);
+      const Coefficient& target = targets[i];
+      if (target.values == nullptr && target.codes == nullptr) continue;
+      const Code own = code(i, tile_scale);
+      if (rounds && i < Sample::scalars) levels[i] = own.nearest_level(value);
+      if (target.codes != nullptr) {
+        target.codes[at] = own.with_sign(levels[i], value);
+      } else {
+        target.values[at] = rounds ? own.rounded(levels[i], value) : value;
+      }
     }
   }
 
@@ -284,11 +289,11 @@ Medium::Medium(const Exec& exec, const EarthModel& earth, const Plan& plan, cons
                const Point& source) {
   const Precision precision = earth.precision;
   Coefficients& all = coefficients_;
-  all.packed = precision != Precision::fp32;
+  all.packed = is_packed(domain, precision);
   all.shift = Code::shift(precision);
   all.mask = precision == Precision::fx16 ? 0 : INT32_MIN | Code::top_level << all.shift;
   all.tiles = tile_layout(domain);
-  if (precision == Precision::fx16) all.tile_scales = new_floats(exec, all.tiles);
+  if (all.storage() == Storage::fixed_point) all.tile_scales = new_floats(exec, all.tiles);
 
   TileWriter writer{recipe_for(earth, plan, domain, source),
                     precision,
@@ -352,13 +357,13 @@ float* Medium::new_floats(const Exec& exec, const Layout& layout) {
 Coefficient Medium::hold(const Exec& exec, Precision precision, const Layout& layout, Range range,
                          float neutral) {
   Coefficient coefficient{};
-  if (precision == Precision::fp32) {
+  if (coefficients_.packed) {
+    coefficient.codes =
+        codes_.emplace_back(zeros<std::int16_t>(exec, "rtm::medium", layout.size)).data() +
+        layout.origin;
+  } else {
     coefficient.values = new_floats(exec, layout);
-    return coefficient;
   }
-  coefficient.codes =
-      codes_.emplace_back(zeros<std::int16_t>(exec, "rtm::medium", layout.size)).data() +
-      layout.origin;
   if (precision == Precision::fx16) {
     coefficient.offset = neutral;
     coefficient.scale = std::max(range.high - neutral, neutral - range.low) / Code::top_level;

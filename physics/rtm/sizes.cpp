@@ -4,6 +4,11 @@
 
 namespace lilliput::rtm {
 
+bool is_packed(const Domain& domain, Precision precision) {
+  if (precision != Precision::fx16) return precision != Precision::fp32;
+  return sweeps_in_blocks() || domain.grid.has_axis(y_axis);
+}
+
 Layout tile_layout(const Domain& domain) {
   constexpr int tile = 1 << tile_bits;
   const Layout& cells = domain.layout;
@@ -16,7 +21,7 @@ Layout tile_layout(const Domain& domain) {
 std::size_t medium_bytes(const Domain& domain, const EarthModel& earth) {
   const int scalars = earth.physics == Physics::isotropic ? 1 : 3;
   const int properties = scalars + (earth.physics == Physics::tti ? domain.grid.dimensions : 0);
-  if (earth.precision == Precision::fp32) return properties * domain.layout.size * sizeof(float);
+  if (!is_packed(domain, earth.precision)) return properties * domain.layout.size * sizeof(float);
   const Index scales = earth.precision == Precision::fx16 ? tile_layout(domain).size : 0;
   return properties * domain.layout.size * sizeof(std::int16_t) + scales * sizeof(float);
 }

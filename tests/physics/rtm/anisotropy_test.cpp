@@ -153,8 +153,9 @@ TEST_CASE("Jumps in every parameter stay stable, in every precision", "[rtm][ani
 }
 
 TEST_CASE("16-bit models change the traces a little, and fx16 least", "[rtm][precision]") {
-  const auto [physics, ny] = GENERATE(std::pair{Physics::isotropic, 5}, std::pair{Physics::vti, 1},
-                                      std::pair{Physics::tti, 1});
+  const auto [physics, ny] =
+      GENERATE(std::pair{Physics::isotropic, 5}, std::pair{Physics::isotropic, 1},
+               std::pair{Physics::vti, 1}, std::pair{Physics::tti, 1});
   Scene scene({14, ny, 13});
   scene.problem.earth.physics = physics;
   scene.problem.solver.free_surface = true;
