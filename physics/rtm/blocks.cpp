@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "physics/rtm/scratch.hpp"
+
 namespace lilliput::rtm {
 
 Blocks::Blocks(const Domain& domain, const Box& box)
@@ -23,7 +25,11 @@ std::size_t Blocks::header_bytes() const {
 }
 
 std::size_t Blocks::bytes(std::size_t word_rows) const {
-  return header_bytes() + word_rows * block_width * sizeof(std::uint32_t);
+  return header_bytes() + word_rows * word_row_bytes;
+}
+
+std::size_t Blocks::most_bytes(int most_bits) const {
+  return round_up(bytes(static_cast<std::size_t>(count) * most_bits), Scratch::alignment);
 }
 
 Quantiser::Quantiser(double wanted_resolution) {

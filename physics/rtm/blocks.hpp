@@ -12,6 +12,7 @@ namespace lilliput::rtm {
 /// a value, each of its columns packs into exactly b words.
 inline constexpr int block_width = 16;
 inline constexpr int block_length = 32;
+inline constexpr std::size_t word_row_bytes = block_width * sizeof(std::uint32_t);
 
 /// Waves are smooth, so a column may hold the differences of this order of its rounded values,
 /// which lose nothing more. The first values have too few before them: they take lower orders, and
@@ -49,6 +50,8 @@ struct Blocks {
 
   [[nodiscard]] std::size_t header_bytes() const;
   [[nodiscard]] std::size_t bytes(std::size_t word_rows) const;
+  /// If no block is quiet, in whole pages of a scratch file.
+  [[nodiscard]] std::size_t most_bytes(int most_bits) const;
 
   Layout layout;
   bool along_y;

@@ -84,8 +84,7 @@ void add_snapshots(const Domain& domain, const Clock& clock, const std::vector<B
   Bytes total = 0;
   for (int level = clock.stride; level <= clock.steps; level += clock.stride) {
     const Blocks blocks(domain, imaged_part(domain, active[level]));
-    const Bytes bytes = round_up(
-        blocks.bytes(static_cast<Bytes>(blocks.count) * quantiser.most_bits), Scratch::alignment);
+    const Bytes bytes = blocks.most_bytes(quantiser.most_bits);
     at_least(needs.snapshot, bytes);
     total += bytes;
   }
@@ -157,7 +156,7 @@ Bytes best_shots_at_once(const Problem& problem, const Needs& needs, const Plan&
                          Bytes most) {
   const double step_seconds = needs.forward_updates / static_cast<double>(plan.shots * plan.steps) /
                               updates_per_second(problem.earth.physics);
-  if (has_gpu()) return step_seconds < 10e-6 ? std::min<Bytes>(most, 4) : 1;
+  if (has_gpu()) return step_seconds < 10e-6 ? std::min<Bytes>(most, 8) : 1;
   const int threads = SideBySide::most_workers();
   const double divided = step_seconds / (step_seconds + 0.75e-6 * threads);
   const double busy =

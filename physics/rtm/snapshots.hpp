@@ -40,6 +40,8 @@ class Snapshots {
     int item;
   };
 
+  /// Waits for `headers_`.
+  [[nodiscard]] std::size_t measured_bytes(const Blocks& blocks) const;
   /// The bytes of the snapshots after this level, if they shrink as its own has.
   [[nodiscard]] double forecast(int level, std::size_t bytes) const;
 
@@ -47,6 +49,7 @@ class Snapshots {
   Quantiser quantiser_;
   bool on_disk_;
   Array<std::byte> arena_;
+  Array<std::uint64_t> word_rows_;  ///< of all snapshots so far
   std::size_t arena_used_ = 0;
   std::unique_ptr<Scratch> host_memory_;
   std::optional<Spill> spill_;
@@ -54,7 +57,7 @@ class Snapshots {
   Array<float> peaks_;
   Array<BlockHeader> headers_;
   std::vector<Entry> entries_;
-  SnapshotTraffic traffic_;
+  SnapshotTraffic traffic_;  ///< without the word rows
 };
 
 }  // namespace lilliput::rtm
