@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "platforms/math.hpp"
@@ -38,16 +39,24 @@ inline CellBox hull(CellBox one, const CellBox& other) {
   return one;
 }
 
-/// Up to six boxes that cover what `inner` leaves of `outer`, each cell once.
-inline std::vector<CellBox> peel(CellBox outer, const CellBox& inner) {
-  std::vector<CellBox> slabs;
+/// Six boxes that cover what `inner` leaves of `outer`, each cell once: below and above it along x,
+/// then y, then z.
+inline std::array<CellBox, 6> sides_around(CellBox outer, const CellBox& inner) {
+  std::array<CellBox, 6> sides{};
   for (int axis = 0; axis < 3; ++axis) {
-    CellBox below = outer;
-    CellBox above = outer;
+    CellBox& below = sides[2 * axis] = outer;
+    CellBox& above = sides[2 * axis + 1] = outer;
     below.high[axis] = outer.low[axis] = inner.low[axis];
     above.low[axis] = outer.high[axis] = inner.high[axis];
-    if (!below.empty()) slabs.push_back(below);
-    if (!above.empty()) slabs.push_back(above);
+  }
+  return sides;
+}
+
+/// Those of them that have cells.
+inline std::vector<CellBox> peel(const CellBox& outer, const CellBox& inner) {
+  std::vector<CellBox> slabs;
+  for (const CellBox& side : sides_around(outer, inner)) {
+    if (!side.empty()) slabs.push_back(side);
   }
   return slabs;
 }

@@ -1,5 +1,7 @@
 #include "physics/rtm/passes.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <thread>
 
 #include "physics/rtm/shares.hpp"
@@ -48,11 +50,16 @@ Passes::Passes(const Propagator& propagator, Timetable& timetable)
       interior_(whole_vectors(halos_.interior())),
       has_rim_(interior_.cells() < all_.cells()) {}
 
+int Passes::most_steps(const Box& active) const {
+  int steps = TimeTiles::best_steps(propagator_.step, propagator_.domain.own(active));
+  while (steps > 2 && within(2 * (steps - 1)).empty()) --steps;  // opposite bands would meet
+  return steps;
+}
+
 void Passes::take(const std::vector<Move>& moves) {
   if (moves.size() == 1) take_one(moves[0]);
   if (moves.size() > 1 && has_rim_) take_several(moves);
-  if (moves.size() > 1 && !has_rim_)
-    update_in_tiles(moves, moves[0].cells(), std::vector(moves.size(), all_));
+  if (moves.size() > 1 && !has_rim_) update_in_tiles(moves, std::vector(moves.size(), all_));
 }
 
 // The rim goes first, so that it travels to the other ranks while the interior is updated.
@@ -75,33 +82,43 @@ void Passes::take_one(const Move& move) {
   move.mirror(dilated(all_, propagator_.domain.halo[x_axis]));
 }
 
-// Each step's rim is so deep that the interior can take the later steps without a halo. A share of
-// the interior then hides each exchange.
+// Step n cannot update the cells outside `within(n)` before the halo of step n - 1 has come. Just
+// inside them, a band takes its steps first, and narrows from both sides until it ends. That frees
+// the core from the rim, and a share of the core then hides each exchange.
 void Passes::take_several(const std::vector<Move>& moves) {
-  const Step& step = propagator_.step;
   const int count = static_cast<int>(moves.size());
-  std::vector<Box> inner(count, interior_);
-  for (int n = count - 2; n >= 0; --n)
-    inner[n] = whole_vectors(inset(inner[n + 1], all_, step.radius));
-  const Box work = intersection(moves[0].cells(), inner[0]);
+  const auto core = [&](int n) { return within(2 * (count - 1) - n); };
+  const auto update = [&](const auto& limit) {
+    std::vector<Box> limits(count);
+    for (int n = 0; n < count; ++n) limits[n] = limit(n);
+    update_in_tiles(moves, limits);
+  };
+  for (int side = 0; side < 6; ++side)
+    update([&](int n) { return sides_around(within(n), core(n))[side]; });
+
+  const Step& step = propagator_.step;
+  const Box work = intersection(moves[0].cells(), core(0));
   const int axis = step.has_y ? y_axis : x_axis;
   const int length = divide_up(max(work.size(axis), 1), count);
-  for (int n = 0; n < count; ++n) {
-    update_rim(moves[n], inner[n]);
-    for (const Box& side : peel(all_, inner[n])) moves[n].mirror(side);
-    send_rim(moves[n]);
-    const auto share = [&](const Box& box, int lag) {
-      return piece_of(box, axis, work.low[axis] - lag, length, n, count);
-    };
-    std::vector<Box> limits(count);
-    for (int m = 0; m < count; ++m) limits[m] = share(inner[m], m * step.radius);
-    update_in_tiles(moves, share(work, 0), limits);
-    await_halos(moves[n]);
+  for (int share = 0; share < count; ++share) {
+    if (share > 0) update_rim(moves[share], within(share));
+    for (const Box& side : peel(all_, within(share))) moves[share].mirror(side);
+    send_rim(moves[share]);
+    update([&](int n) {
+      return piece_of(core(n), axis, work.low[axis] - n * step.radius, length, share, count);
+    });
+    await_halos(moves[share]);
   }
 }
 
-void Passes::update_in_tiles(const std::vector<Move>& moves, const Box& work,
-                             const std::vector<Box>& limits) {
+Box Passes::within(int steps) const {
+  if (steps <= 1) return steps == 0 ? all_ : interior_;
+  return whole_vectors(inset(within(steps - 1), all_, propagator_.step.radius));
+}
+
+void Passes::update_in_tiles(const std::vector<Move>& moves, const std::vector<Box>& limits) {
+  if (std::all_of(limits.begin(), limits.end(), std::mem_fn(&Box::empty))) return;
+  const Box work = intersection(moves[0].cells(), limits[0]);
   const TimeTiles tiles(propagator_.step, work.empty() ? all_ : work,
                         static_cast<int>(moves.size()), parallel_units());
   const std::thread::id with_mpi = std::this_thread::get_id();

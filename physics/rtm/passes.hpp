@@ -16,6 +16,9 @@ class Passes {
  public:
   Passes(const Propagator& propagator, Timetable& timetable);
 
+  /// The most steps that one pass over memory takes while this box of the grid is active.
+  [[nodiscard]] int most_steps(const Box& active) const;
+
   /// Takes successive moves in one pass. Collective over the crew, whose ranks may group the same
   /// moves differently.
   void take(const std::vector<Move>& moves);
@@ -23,9 +26,10 @@ class Passes {
  private:
   void take_one(const Move& move);
   void take_several(const std::vector<Move>& moves);
-  /// Each move within its limits. `work` is about where the active cells are.
-  void update_in_tiles(const std::vector<Move>& moves, const Box& work,
-                       const std::vector<Box>& limits);
+  /// Each move within its limits.
+  void update_in_tiles(const std::vector<Move>& moves, const std::vector<Box>& limits);
+  /// The cells that so many steps cannot reach from the halo.
+  [[nodiscard]] Box within(int steps) const;
 
   void send_rim(const Move& move);
   bool has_arrived();

@@ -96,8 +96,8 @@ void TimeTiles::for_each(const std::function<void(int, const Box&)>& update) con
     });
   };
   in_each_region([&](const Stretch& x, const Stretch& y) {
-    const int rows = even_piece(std::max(y.end - y.first, 1), rows_);
-    const int strips = std::max(divide_up(y.end - y.first, rows), 1);
+    const int strips = std::max((y.end - y.first + rows_ / 2 - 1) / rows_, 1);
+    const int rows = divide_up(y.end - y.first, strips);
     const int slabs = divide_up(x.end - x.first + (steps_ - 1) * reach_ + 1, planes_);
     for (int tile = 0; tile < strips * slabs; ++tile) {
       for (int n = 0; n < steps_; ++n) {

@@ -27,7 +27,7 @@ class TimeTiles {
  private:
   int steps_;
   int reach_;
-  int planes_, rows_;         ///< of a tile
+  int planes_, rows_;         ///< of a tile, the rows roughly
   std::vector<int> cuts_[2];  ///< between the regions along x and y, with the ends of the box
 };
 

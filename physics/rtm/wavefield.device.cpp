@@ -7,7 +7,6 @@
 #include "physics/rtm/absorber.hpp"
 #include "physics/rtm/shares.hpp"
 #include "physics/rtm/sizes.hpp"
-#include "physics/rtm/time_tiles.hpp"
 
 namespace lilliput::rtm {
 namespace {
@@ -66,10 +65,6 @@ void Wavefield::run_to(int level, const Emitter& emitter) {
     if (unchecked_steps_ / steps_between_reports > reports) work_.show();
     if (unchecked_steps_ >= steps_between_checks) finish();
   }
-}
-
-int Wavefield::steps_together(const Box& active) const {
-  return TimeTiles::best_steps(step_, propagator_.domain.own(active));
 }
 
 int Wavefield::take_steps(int most, int sense, const Emitter& emitter) {

@@ -20,7 +20,7 @@ class Wavefield {
   void run_to(int level, const Emitter& emitter);
 
   /// The most steps that one pass over memory takes while this box of the grid is active.
-  [[nodiscard]] int steps_together(const Box& active) const;
+  [[nodiscard]] int steps_together(const Box& active) const { return passes_.most_steps(active); }
 
   /// Waits for the steps so far. Throws RunError if the wave has blown up.
   void finish();

@@ -159,6 +159,7 @@ TEST_CASE("Tiles give each cell each step once, in an order that its stencil all
 
 TEST_CASE("A host's steps give the same bits together as apart", "[rtm][ranks][long]") {
   require_same_bits({1, 1, 1}, Physics::isotropic, 8, 1500);
+  require_same_bits({3, 3, 1}, Physics::isotropic, 6, 1500);
   require_same_bits({1, 3, 1}, Physics::vti, 4, 20);
   require_same_bits({1, 0, 1}, Physics::isotropic, 16, 1500);
   if (Group::world().count() > 1) require_same_bits({1, 0, 200}, Physics::vti, 8, 1500);
