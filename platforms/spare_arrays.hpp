@@ -1,5 +1,5 @@
-// Arrays that are kept to be used again. A GPU takes longer to allocate a small shot's arrays than
-// to run it, and to free one waits for all its queues.
+// Arrays that are kept to be used again. A shot has dozens, and on a GPU to free one waits for the
+// queues of all other workers.
 #pragma once
 
 #include <algorithm>

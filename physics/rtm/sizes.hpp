@@ -7,8 +7,8 @@
 
 namespace lilliput::rtm {
 
-/// Whether the medium is held in 16 bits. In 2-D, `fx16` would spare a host a twelfth of its
-/// traffic and take longer than that to decode, so there its rounded values are held as floats.
+/// Whether the medium is held in 16 bits. In 2-D, a host takes longer to decode `fx16` than to read
+/// the few bytes that it saves, so there its rounded values are held as floats.
 bool is_packed(const Domain& domain, Precision precision);
 
 /// Where the scales of `fx16` lie.
